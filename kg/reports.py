@@ -1,0 +1,41 @@
+"""What a load did."""
+
+from dataclasses import dataclass
+
+from kg.terms import Triple
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """A number of facts, and the first few of them."""
+
+    count: int = 0
+    examples: tuple[Triple, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FileReport:
+    source: str
+    format: str
+    hash: str
+    unchanged: bool
+    replaced: bool  # the source held facts before
+    added: Sample
+    withdrawn: Sample
+    retracted: Sample  # in the file, but retracted earlier and so left out
+    decisions: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class LoadReport:
+    files: tuple[FileReport, ...]
+    revision: int | None  # None when nothing was written
+
+    @property
+    def added(self) -> int:
+        return sum(file.added.count for file in self.files)
+
+    @property
+    def withdrawn(self) -> int:
+        return sum(file.withdrawn.count for file in self.files)

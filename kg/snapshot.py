@@ -1,0 +1,37 @@
+"""The one interface through which answers are read."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from kg.names import Names
+from kg.provenance import Fact, Source
+from kg.query import Query, Row
+from kg.schema import Schema
+from kg.terms import Triple
+
+
+class Snapshot(Protocol):
+    """A graph at one revision. Later writes do not change what it shows."""
+
+    @property
+    def revision(self) -> int: ...
+
+    @property
+    def size(self) -> int:
+        """The number of facts held from sources with the data role."""
+
+    @property
+    def names(self) -> Names: ...
+
+    @property
+    def schema(self) -> Schema: ...
+
+    def run(self, query: Query) -> list[Row]: ...
+
+    def facts(self, triples: Iterable[Triple]) -> dict[Triple, Fact]:
+        """Each of the triples that holds, with its assertions."""
+
+    def fact(self, identifier: str, /) -> Fact | None: ...
+
+    def sources(self) -> list[Source]:
+        """The sources that have not been withdrawn, by name."""

@@ -1,0 +1,1 @@
+"""The embedded store: one SQLite file. docs/store.md describes its format."""

@@ -1,0 +1,155 @@
+"""The life of a change set: claimed, filled in short transactions, then committed or swept."""
+
+import os
+import platform
+import secrets
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from kg.errors import StoreError
+from kg.store.chain import FIRST_HASH, change_digest, revision_hash
+from kg.store.database import PATIENCE, POLL, Database, listed
+from kg.store.sources import Origin, relative_path
+from kg.store.stage import BATCH, Edit
+from kg.store.view import head
+
+LEASE = 600.0  # seconds of silence after which a writer counts as gone
+
+
+class NameTakenError(StoreError):
+    """Another file has taken the name that a new source was to have."""
+
+
+class Pending:
+    """One write's change sets, one for each source, which readers ignore until `commit`."""
+
+    def __init__(self, db: Database, edits: list[Edit]) -> None:
+        """Claims the sources, waiting for any other writer that has one of them."""
+        self._db = db
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            sweep(db)
+            with db.transaction():
+                rivals = db.run(
+                    """SELECT name, pid FROM change c JOIN source s ON s.id = c.source
+                       WHERE revision IS NULL AND name IN (SELECT value FROM json_each(?))""",
+                    listed(edit.origin.name for edit in edits),
+                )
+                if not rivals:
+                    self.ids = {edit: self._claim(edit) for edit in edits}
+                    return
+            if time.monotonic() > deadline:
+                name, pid = rivals[0]
+                raise StoreError(f"process {pid} is still writing {name}; try again when it ends")
+            time.sleep(10 * POLL)
+
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        """A transaction that goes ahead only if no one has swept these sets as abandoned."""
+        with self._db.transaction():
+            alive = self._db.run(
+                """UPDATE change SET heartbeat = ?
+                   WHERE id IN (SELECT value FROM json_each(?)) AND heartbeat > 0 RETURNING id""",
+                time.time(),
+                listed(self.ids.values()),
+            )
+            if len(alive) < len(self.ids):
+                raise StoreError("this write stalled for so long that another cancelled it")
+            yield
+
+    def commit(self, actor: str, now: str, reason: str | None) -> int:
+        """Gives the sets a revision, in one small transaction, and returns its number."""
+        db = self._db
+        salts = {change: secrets.token_hex(16) for change in self.ids.values()}
+        digests = {change: change_digest(db, change, salt) for change, salt in salts.items()}
+        with self.step():
+            number = head(db) + 1
+            previous = db.value("SELECT hash FROM revision WHERE number = ?", number - 1)
+            link = revision_hash(
+                previous or FIRST_HASH, number, actor, now, reason, digests.values()
+            )
+            db.run("INSERT INTO revision VALUES (?, ?, ?, ?, ?)", number, actor, now, reason, link)
+            db.run_many(
+                """UPDATE change SET revision = ?, salt = ?, digest = ?,
+                   host = NULL, pid = NULL, heartbeat = NULL WHERE id = ?""",
+                [(number, salts[change], digest, change) for change, digest in digests.items()],
+            )
+        self.ids = {}
+        return number
+
+    def abandon(self, edits: Iterable[Edit]) -> None:
+        for edit in list(edits):
+            _erase(self._db, self.ids.pop(edit))
+
+    def _claim(self, edit: Edit) -> int:
+        return int(
+            self._db.value(
+                """INSERT INTO change (source, action, content_hash, options, host, pid, heartbeat)
+                   VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id""",
+                self._source_id(edit.origin),
+                edit.action,
+                edit.content_hash,
+                edit.options,
+                platform.node(),
+                os.getpid(),
+                time.time(),
+            )
+        )
+
+    def _source_id(self, origin: Origin) -> int:
+        number = self._db.value(
+            """INSERT INTO source (name, iri, role, path, relative_path) VALUES (?, ?, ?, ?4, ?5)
+               ON CONFLICT (name) DO UPDATE
+               SET path = coalesce(?4, path), relative_path = coalesce(?5, relative_path)
+               WHERE ?4 IS NULL OR path = ?4 OR relative_path = ?5
+               RETURNING id""",
+            origin.name,
+            origin.iri,
+            origin.role,
+            origin.path and str(origin.path),
+            relative_path(self._db, origin.path),
+        )
+        if number is None:
+            raise NameTakenError(f"another source is already called {origin.name}")
+        return int(number)
+
+
+def sweep(db: Database) -> None:
+    """Erase the change sets of writers that died."""
+    pending = db.run("SELECT id, host, pid, heartbeat FROM change WHERE revision IS NULL")
+    for change, host, pid, heartbeat in pending:
+        if time.time() - heartbeat > LEASE or (host == platform.node() and not _is_running(pid)):
+            _erase(db, change)
+
+
+def _is_running(pid: int) -> bool:
+    if os.name != "posix":  # elsewhere, signal 0 is no harmless probe; the lease decides
+        return True
+    try:
+        os.kill(pid, 0)
+    except OSError as error:
+        return not isinstance(error, ProcessLookupError)
+    return True
+
+
+def _erase(db: Database, change: int) -> None:
+    """Undo a pending set, a batch at a time. Its writer, if it still runs, can add no more."""
+    key = "s, p, o, added, graph"
+    some = f"({key}) IN (SELECT {key} FROM assertion WHERE {{}} = ? LIMIT {BATCH})"
+    while True:
+        with db.transaction():
+            fence = "UPDATE change SET heartbeat = 0 WHERE id = ? AND revision IS NULL RETURNING 1"
+            if not db.run(fence, change):
+                return
+            delete = f"DELETE FROM assertion WHERE {some.format('added')} RETURNING 1"
+            reopen = f"UPDATE assertion SET withdrawn = NULL WHERE {some.format('withdrawn')}"
+            if not (db.run(delete, change) or db.run(f"{reopen} RETURNING 1", change)):
+                source = db.value("DELETE FROM change WHERE id = ? RETURNING source", change)
+                db.run(
+                    """DELETE FROM source
+                       WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM change WHERE source = ?1)""",
+                    source,
+                )
+                return
+        time.sleep(2 * POLL)

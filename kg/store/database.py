@@ -1,0 +1,181 @@
+"""The connection to the store's file: opening, format checks, transactions and errors."""
+
+import json
+import os
+import threading
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import apsw
+
+from kg.errors import FormatError, StoreError
+from kg.store.layout import APPLICATION_ID, FORMAT, TABLES
+
+PATIENCE = 60.0  # seconds to wait for another writer
+POLL = 0.004
+
+_CAUSES: dict[type[apsw.Error], str] = {
+    apsw.BusyError: f"another program has kept it locked for {PATIENCE:.0f} seconds",
+    apsw.FullError: "the disk is full (the store's, or the one for temporary files)",
+    apsw.ReadOnlyError: "it is read-only",
+    apsw.CantOpenError: "it cannot be opened; check the path and its permissions",
+    apsw.CorruptError: "it is damaged; restore it from a copy",
+    apsw.ConnectionClosedError: "it has been closed",
+}
+
+
+class Database:
+    """A store, attached as `store` to a private scratch database in which writes are staged.
+
+    The file is made by the first write. Until then an empty store in memory stands in for it.
+    Threads may share a Database; each statement or transaction has it to itself.
+    """
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        self._on_file = False
+        flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE | apsw.SQLITE_OPEN_URI
+        self._connection = apsw.Connection("", flags=flags)
+        self._connection.set_busy_handler(_wait)
+        # Python runs its signal handlers only when it is called, so this lets Ctrl-C stop SQL.
+        self._connection.set_progress_handler(lambda: False, 200_000)
+        self.run("PRAGMA main.cache_size = -32000; PRAGMA main.journal_mode = MEMORY")
+        self._attach_stand_in()
+        self.find_file()
+
+    def close(self) -> None:
+        with self._guard():
+            self._connection.close()
+
+    def run(self, sql: str, *values: Any) -> list[Any]:
+        with self._guard():
+            return self._connection.execute(sql, values).fetchall()
+
+    def value(self, sql: str, *values: Any) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.run(sql, *values)
+        return rows[0][0] if rows else None
+
+    def column(self, sql: str, *values: Any) -> list[Any]:
+        return [row[0] for row in self.run(sql, *values)]
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        with self._guard():
+            self._connection.executemany(sql, rows)
+
+    @contextmanager
+    def stream(self, sql: str, *values: Any) -> Iterator[Iterable[Any]]:
+        """Rows too many to hold at once."""
+        with self._guard():
+            cursor = self._connection.execute(sql, values)
+            try:
+                yield cursor
+            finally:
+                cursor.close(force=True)
+
+    @contextmanager
+    def transaction(self, *, locking: bool = True) -> Iterator[None]:
+        """All or nothing. With `locking` it holds the store's write lock, so keep it short."""
+        with self._guard():
+            try:
+                self.run("BEGIN IMMEDIATE" if locking else "BEGIN")
+                yield
+                self.run("COMMIT")
+            finally:
+                if self._connection.in_transaction:
+                    self.run("ROLLBACK")
+
+    def find_file(self, *, create: bool = False) -> None:
+        """Move from the stand-in to the file, if there is one by now or `create` asks for it."""
+        with self._guard():
+            if self.path is None or self._on_file or not (create or self.path.exists()):
+                return
+            if self.path.is_dir():
+                raise StoreError(f"{self.path} is a folder; a store is a file, such as graph.db")
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self.run("DETACH store")
+            try:
+                self._on_file = self._attach_file(self.path, create)
+            finally:
+                if not self._on_file:
+                    self._attach_stand_in()
+
+    def _attach_stand_in(self) -> None:
+        if "store" in self._connection.db_names():
+            self.run("DETACH store")
+        self.run(f"ATTACH ':memory:' AS store; {TABLES}")
+
+    def _attach_file(self, path: Path, create: bool) -> bool:
+        has_log = Path(f"{path}-wal").exists()
+        # SQLite reads a WAL file through side files, which a read-only folder cannot take.
+        frozen = not has_log and not os.access(path.parent, os.W_OK)
+        # Until the file is known to be ours, closing it must not fold its log into it.
+        self._connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)
+        self.run("ATTACH ? AS store", path.as_uri() + ("?immutable=1" if frozen else ""))
+        self.run("PRAGMA store.synchronous = FULL; PRAGMA store.cache_size = -64000")
+        with self.transaction(locking=False):
+            blank = self._is_blank()
+        if blank and not create:
+            return False
+        if blank:
+            self._use_wal()
+            with self.transaction():
+                if self._is_blank():
+                    self.run(TABLES)
+        self._connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, False)
+        return True
+
+    def _is_blank(self) -> bool:
+        """Whether the file holds nothing yet. Refuses one that holds anything but our format."""
+        owner = self.value("PRAGMA store.application_id")
+        version = self.value("PRAGMA store.user_version")
+        if not (owner or version or self.value("SELECT count(*) FROM store.sqlite_schema")):
+            return True
+        if owner != APPLICATION_ID:
+            raise FormatError(f"{self.path} is another program's database, not an akh store")
+        if version != FORMAT:
+            raise FormatError(
+                f"{self.path} has store format {version}, and this akh reads format {FORMAT};"
+                " upgrade akh to open it"
+            )
+        return False
+
+    def _use_wal(self) -> None:
+        # SQLite does not wait for the lock that this needs when two programs ask at once.
+        attempt = 0
+        while True:
+            try:
+                self.run("PRAGMA store.journal_mode = WAL")
+                return
+            except StoreError as error:
+                attempt += 1
+                if not (isinstance(error.__cause__, apsw.BusyError) and _wait(attempt)):
+                    raise
+
+    @contextmanager
+    def _guard(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except apsw.NotADBError as error:
+                raise FormatError(f"{self.path} is not an akh store") from error
+            except (apsw.Error, OSError) as error:
+                cause = next((c for kind, c in _CAUSES.items() if isinstance(error, kind)), error)
+                where = self.path or "in memory"
+                raise StoreError(f"cannot use the store {where}: {cause}") from error
+
+
+def listed(values: Iterable[Any]) -> str:
+    """Many values as one parameter, for `json_each(?)`."""
+    return json.dumps(list(values))
+
+
+def _wait(attempt: int) -> bool:
+    # Steady polling, where SQLite's own handler backs off, lets a small write in between the
+    # batches of a long load.
+    time.sleep(POLL)
+    return attempt * POLL < PATIENCE

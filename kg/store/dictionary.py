@@ -1,0 +1,36 @@
+"""Between terms and their ids."""
+
+from collections.abc import Iterable
+
+from kg.provenance import term_hash
+from kg.store.database import Database, listed
+from kg.store.layout import KEY_LENGTH
+from kg.terms import Term
+from kg.words import name_key
+
+
+def ids_of(db: Database, terms: Iterable[Term]) -> dict[Term, int]:
+    """The id of each term that the store has met."""
+    wanted = set(terms)
+    rows = db.run(
+        "SELECT t.text, t.id FROM json_each(?) j CROSS JOIN term t ON t.hash = j.value",
+        listed(map(term_hash, wanted)),
+    )
+    return {Term(text): number for text, number in rows if text in wanted}
+
+
+def terms_of(db: Database, ids: Iterable[int]) -> dict[int, Term]:
+    rows = db.run(
+        "SELECT t.id, t.text FROM json_each(?) j CROSS JOIN term t ON t.id = j.value",
+        listed(set(ids)),
+    )
+    return {number: Term(text) for number, text in rows}
+
+
+def own_name(term: Term) -> str:
+    """The text under which a term is indexed: a literal's own, or an IRI's local name."""
+    return term.value if term.is_literal else term.local_name
+
+
+def indexed_key(text: str) -> str:
+    return name_key(text)[:KEY_LENGTH]

@@ -1,0 +1,143 @@
+"""What a staged edit changes, compared with what its source says now.
+
+It fills two scratch tables: `addition`, the assertions to make, and `removal`, those to close.
+An assertion whose place or confidence has changed is in both.
+"""
+
+from dataclasses import dataclass
+
+from kg.reports import Sample
+from kg.store.database import Database, listed
+from kg.store.dictionary import terms_of
+from kg.store.sources import Action, source_states
+from kg.store.stage import Edit, Stage
+from kg.store.view import head
+from kg.terms import Term, Triple
+
+EXAMPLES = 10
+
+_NONE = Sample()
+_TRIPLE = ("s", "p", "o")
+_ALL = (*_TRIPLE, "graph", "confidence", "derivation", "place")
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    changes: bool = False  # a new hash counts, even with the same facts
+    replaces: bool = False
+    added: Sample = _NONE
+    withdrawn: Sample = _NONE
+    retracted: Sample = _NONE
+
+
+def compare(stage: Stage, index: int) -> Difference:
+    """Needs `stored_id`, the table from the stage's term numbers to the store's."""
+    db, edit = stage.db, stage.edits[index]
+    changes = listed(
+        db.column(
+            """SELECT c.id FROM source s JOIN change c ON c.source = s.id
+               WHERE name = ? AND revision IS NOT NULL""",
+            edit.origin.name,
+        )
+    )
+    _fill_additions(db, index, edit.derivation)
+    _fill_held(db, index, edit.action, changes)
+    retracted = _leave_out_retracted(db, changes) if edit.action is Action.LOAD else _NONE
+    replaces = bool(db.run("SELECT 1 FROM held LIMIT 1"))
+    if replaces:
+        db.run("CREATE INDEX held_facts ON held (s, p, o)")
+        db.run("CREATE INDEX added_facts ON addition (s, p, o)")
+        added = _sample(db, f"addition WHERE NOT {_in('held', 'addition', _TRIPLE)}")
+        withdrawn = _sample(db, f"held WHERE NOT {_in('addition', 'held', _TRIPLE)}")
+        db.run(
+            f"""CREATE TABLE removal AS SELECT * FROM held
+                    WHERE NOT {_in("addition", "held", _ALL)};
+                DELETE FROM addition WHERE {_in("held", "addition", _ALL)};
+                DROP TABLE held"""
+        )
+    else:
+        added, withdrawn = _sample(db, "addition"), _NONE
+        db.run("ALTER TABLE held RENAME TO removal")
+    differs = bool(db.run("SELECT 1 FROM addition UNION ALL SELECT 1 FROM removal LIMIT 1"))
+    return Difference(differs or _is_new_version(db, edit), replaces, added, withdrawn, retracted)
+
+
+def _in(table: str, outer: str, columns: tuple[str, ...]) -> str:
+    same = " AND ".join(f"other.{column} IS {outer}.{column}" for column in columns)
+    return f"EXISTS (SELECT 1 FROM {table} other WHERE {same})"
+
+
+def _is_new_version(db: Database, edit: Edit) -> bool:
+    if edit.action is not Action.LOAD:
+        return edit.action is Action.WITHDRAW
+    return not any(edit.repeats(state) for state in source_states(db, head(db)))
+
+
+def _stored(table: str) -> str:
+    joins = (f"CROSS JOIN stored_id {c} ON {c}.staged = x.{c}" for c in "spo")
+    return f"{table} x {' '.join(joins)}"
+
+
+def _fill_additions(db: Database, index: int, derivation: str) -> None:
+    # Sorted, so that the store's pages fill in order. Of repeats, the most confident is kept.
+    db.run(
+        f"""DROP TABLE IF EXISTS addition; DROP TABLE IF EXISTS removal;
+            CREATE TABLE addition AS
+            SELECT s.id AS s, p.id AS p, o.id AS o, ifnull(g.id, 0) AS graph,
+                   max(confidence) AS confidence, ? AS derivation, place
+            FROM {_stored("staged")} LEFT JOIN stored_id g ON g.staged = x.graph
+            WHERE edit = ? GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4""",
+        derivation,
+        index,
+    )
+
+
+def _fill_held(db: Database, index: int, action: Action, changes: str) -> None:
+    """The source's open assertions that the edit has a say over."""
+    facts, values = "assertion a", []
+    if action is Action.EDIT:
+        facts = f"""(SELECT s, p, o FROM addition UNION
+                     SELECT s.id, p.id, o.id FROM {_stored("staged_retraction")} WHERE edit = ?)
+                    CROSS JOIN assertion a USING (s, p, o)"""
+        values = [index]
+    db.run(
+        f"""CREATE TABLE held AS SELECT a.* FROM {facts}
+            WHERE {"+" if values else ""}added IN (SELECT value FROM json_each(?))
+              AND withdrawn IS NULL""",
+        *values,
+        changes,
+    )
+
+
+def _leave_out_retracted(db: Database, changes: str) -> Sample:
+    """Retractions stand until the fact is added again or the whole source is withdrawn."""
+    retractions = db.column(
+        """WITH own AS (SELECT * FROM change WHERE id IN (SELECT value FROM json_each(?)))
+           SELECT id FROM own WHERE action = 'edit'
+           AND id > (SELECT ifnull(max(id), 0) FROM own WHERE action = 'withdraw')""",
+        changes,
+    )
+    if not retractions:
+        return _NONE
+    edits = ",".join(map(str, retractions))
+    retracted = f"""addition WHERE (s, p, o) IN (
+        SELECT s, p, o FROM assertion a WHERE withdrawn IN ({edits}) AND NOT EXISTS (
+            SELECT 1 FROM assertion b WHERE (b.s, b.p, b.o) = (a.s, a.p, a.o)
+            AND +b.added >= a.withdrawn AND +b.added IN ({edits})))"""
+    sample = _sample(db, retracted)
+    db.run(f"DELETE FROM {retracted}")
+    return sample
+
+
+def _sample(db: Database, rows: str) -> Sample:
+    distinct = f"SELECT DISTINCT s, p, o FROM {rows}"
+    first = db.run(f"{distinct} LIMIT {EXAMPLES}")
+    count = db.value(f"SELECT count(*) FROM ({distinct})") if len(first) == EXAMPLES else len(first)
+    ids = {number for row in first for number in row}
+    # In a dry run, a new term has only its staged number, negated.
+    staged = db.run(
+        "SELECT -id, text FROM staged_term WHERE id IN (SELECT -value FROM json_each(?))",
+        listed(ids),
+    )
+    terms = terms_of(db, ids) | {number: Term(text) for number, text in staged}
+    return Sample(count, tuple(Triple(*(terms[number] for number in row)) for row in first))

@@ -1,0 +1,163 @@
+"""Names on the embedded store.
+
+Each term is indexed by a key made from its own text. A name is joined to its thing through the
+assertions of a view, so the index needs no upkeep and is right at every revision.
+"""
+
+import string
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from kg.names import Match, language_rank
+from kg.provenance import Role
+from kg.store.database import Database, listed
+from kg.store.dictionary import ids_of, indexed_key, own_name
+from kg.store.layout import SORTS
+from kg.store.view import View
+from kg.terms import Sort, Term
+from kg.vocabulary import Naming, naming
+from kg.words import name_key
+
+MOST_NAMESAKES = 1_000  # things that one label is followed to
+_NEIGHBOURS = 5_000  # keys compared with a misspelling, on each side of it in the index
+_SCANNED = 200_000  # keys searched for a part of a name
+_LEAST_SIMILARITY = 0.65
+_WITH_ROLE = "CROSS JOIN change c ON c.id = a.added CROSS JOIN source ON source.id = c.source"
+
+
+class NameIndex:
+    def __init__(self, db: Database, view: View, properties: Iterable[Term]) -> None:
+        self._db = db
+        self._holds = view.holds()
+        labels = {term: how for term in properties if (how := naming(term)) is not None}
+        self._namings = {number: labels[term] for term, number in ids_of(db, labels).items()}
+        self._is_label = f"a.p IN ({','.join(map(str, self._namings))})"
+
+    def find(self, texts: Iterable[str]) -> dict[str, list[Match]]:
+        keys = {text: name_key(text) for text in texts}
+        found: dict[str, list[Match]] = defaultdict(list)
+        for number, term in self._terms(map(indexed_key, keys)):
+            found[name_key(own_name(term))] += self._matches(number, term)
+        for matches in found.values():
+            matches.sort(key=lambda m: (m.naming, language_rank(m.language), m.term))
+        return {text: found[key] for text, key in keys.items() if found.get(key)}
+
+    def near(self, text: str, limit: int = 5) -> list[str]:
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        key = indexed_key(text)
+        close = process.extract(
+            key,
+            self._candidates(key),
+            scorer=OSA.normalized_similarity,
+            score_cutoff=_LEAST_SIMILARITY,
+            limit=limit * 4,
+        )
+        names = self._names([candidate for candidate, _, _ in close], limit)
+        if not names and len(key) > 2:
+            longer = self._db.column(
+                f"""SELECT key FROM (SELECT key FROM term WHERE key IS NOT NULL LIMIT {_SCANNED})
+                    WHERE instr(key, ?) LIMIT 200""",
+                key,
+            )
+            names = self._names(sorted(longer, key=len), limit, values=False)
+        return names
+
+    def complete(self, prefix: str, limit: int = 20) -> list[str]:
+        key = indexed_key(prefix)
+        keys = self._db.column(
+            "SELECT DISTINCT key FROM term WHERE key >= ? AND key < ? ORDER BY key LIMIT ?",
+            key,
+            key + "\U0010ffff",
+            limit * 10,
+        )
+        return self._names(keys, limit, values=False)
+
+    def labels(self, terms: Iterable[Term]) -> dict[Term, str]:
+        wanted = set(terms)
+        labels = {term: own_name(term) for term in wanted if not term.is_blank}
+        ids = ids_of(self._db, (term for term in wanted if not term.is_literal))
+        rows = self._db.run(
+            f"""SELECT a.s, a.p, t.text FROM json_each(?) j
+                CROSS JOIN assertion a ON a.s = j.value CROSS JOIN term t ON t.id = a.o
+                WHERE {self._is_label} AND +a.o % {SORTS} > {Sort.BLANK} AND {self._holds}""",
+            listed(ids.values()),
+        )
+        best: dict[int, tuple[tuple[object, ...], str]] = {}
+        for subject, predicate, text in rows:
+            label, how = Term(text), self._namings[predicate]
+            language = language_rank(label.language)
+            rank = (language[0] > 2, how, language)
+            better = subject not in best or rank < best[subject][0]
+            if better and how is not Naming.ALIAS and label.value.strip():
+                best[subject] = rank, label.value
+        return labels | {term: best[number][1] for term, number in ids.items() if number in best}
+
+    def _terms(self, keys: Iterable[str]) -> list[tuple[int, Term]]:
+        rows = self._db.run(
+            "SELECT t.id, t.text FROM json_each(?) j CROSS JOIN term t ON t.key = j.value",
+            listed(dict.fromkeys(keys)),
+        )
+        return [(number, Term(text)) for number, text in rows]
+
+    def _matches(self, number: int, term: Term, most: int = MOST_NAMESAKES) -> Iterator[Match]:
+        role = self._role(number, "o" if term.is_literal else "spo")
+        if role is None:
+            return
+        name = own_name(term)
+        if not term.is_literal:
+            yield Match(term, name, Naming.LOCAL_NAME, role)
+            return
+        for thing, predicate, label_role in self._db.run(
+            f"""SELECT t.text, a.p, role FROM assertion a INDEXED BY assertion_by_object
+                CROSS JOIN term t ON t.id = a.s {_WITH_ROLE}
+                WHERE a.o = ? AND {self._is_label} AND {self._holds} LIMIT {most}""",
+            number,
+        ):
+            yield Match(
+                Term(thing), name, self._namings[predicate], Role(label_role), term.language
+            )
+        yield Match(term, name, Naming.VALUE, role, term.language)
+
+    def _role(self, number: int, positions: str) -> Role | None:
+        """The role of a source that uses the term, data if possible; None if none does."""
+        for position in positions:
+            roles = self._db.column(
+                f"""SELECT role FROM assertion a {_WITH_ROLE}
+                    WHERE a.{position} = ? AND {self._holds} LIMIT 20""",
+                number,
+            )
+            if roles:
+                return Role.DATA if Role.DATA in roles else Role(roles[0])
+        return None
+
+    def _names(self, keys: list[str], limit: int, *, values: bool = True) -> list[str]:
+        """The best spelling of each key that names something in this view."""
+        names: list[str] = []
+        for key in dict.fromkeys(keys):
+            matches = (m for n, term in self._terms([key]) for m in self._matches(n, term, most=1))
+            best = min(matches, key=lambda m: (m.naming, language_rank(m.language)), default=None)
+            if best and (values or best.naming is not Naming.VALUE):
+                names.append(best.name)
+            if len(names) == limit:
+                break
+        return names
+
+    def _candidates(self, key: str) -> list[str]:
+        """Every key that is one edit away, and those that sort nearby: all, in a small graph."""
+        edits = set()
+        for cut in range(len(key) + 1):
+            before, after = key[:cut], key[cut:]
+            edits |= {before + after[1:], before + after[1:2] + after[:1] + after[2:]}
+            for letter in string.ascii_lowercase:
+                edits |= {before + letter + after, before + letter + after[1:]}
+        return self._db.column(
+            f"""SELECT t.key FROM json_each(?1) j CROSS JOIN term t ON t.key = j.value
+                UNION SELECT * FROM (
+                    SELECT key FROM term WHERE key >= ?2 ORDER BY key LIMIT {_NEIGHBOURS})
+                UNION SELECT * FROM (
+                    SELECT key FROM term WHERE key < ?2 ORDER BY key DESC LIMIT {_NEIGHBOURS})""",
+            listed(edits),
+            key,
+        )

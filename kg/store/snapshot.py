@@ -1,0 +1,129 @@
+"""The Snapshot of the embedded store."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from kg.names import Names
+from kg.provenance import Assertion, Derivation, Fact, Revision, Source, fact_id
+from kg.query import OneOf, Pattern, Query, Row, Var
+from kg.schema import Schema
+from kg.store import summary
+from kg.store.database import Database, listed
+from kg.store.dictionary import ids_of, terms_of
+from kg.store.name_index import NameIndex
+from kg.store.sources import Action, State, source_states
+from kg.store.sql import run_query
+from kg.store.view import View
+from kg.terms import Term, Triple
+
+Wildcards = tuple[Term | None, Term | None, Term | None]
+_PAGE = 5_000  # assertions read at a time by a scan
+
+
+class StoreSnapshot:
+    def __init__(self, db: Database, revision: int) -> None:
+        self._db = db
+        self.view = View.at(db, revision)
+
+    @property
+    def revision(self) -> int:
+        return self.view.revision
+
+    @property
+    def size(self) -> int:
+        return self._counts[summary.SIZE]
+
+    @cached_property
+    def schema(self) -> Schema:
+        return summary.to_schema(self._db, self._counts)
+
+    @cached_property
+    def names(self) -> Names:
+        return NameIndex(self._db, self.view, self.schema.properties)
+
+    @cached_property
+    def states(self) -> dict[int, State]:
+        return {state.id: state for state in source_states(self._db, self.revision)}
+
+    def sources(self) -> list[Source]:
+        return [
+            state.source for state in self.states.values() if state.action is not Action.WITHDRAW
+        ]
+
+    def revisions(self) -> list[Revision]:
+        """The revisions up to this one, the oldest first."""
+        rows = self._db.run("SELECT * FROM revision WHERE number <= ?", self.revision)
+        return [Revision(*row) for row in rows]
+
+    def run(self, query: Query) -> list[Row]:
+        return run_query(self._db, self.view, query)
+
+    def facts(self, triples: Iterable[Triple]) -> dict[Triple, Fact]:
+        wanted = list(dict.fromkeys(triples))
+        ids = ids_of(self._db, (term for triple in wanted for term in triple))
+        rows = self._db.run(
+            f"""SELECT j.key, c.source, a.place, g.text, a.confidence, a.derivation, c.revision
+                FROM json_each(?) j
+                CROSS JOIN assertion a
+                    ON a.s = j.value ->> 0 AND a.p = j.value ->> 1 AND a.o = j.value ->> 2
+                CROSS JOIN change c ON c.id = a.added
+                LEFT JOIN term g ON g.id = a.graph
+                WHERE {self.view.holds()} ORDER BY j.key, a.confidence DESC, c.source, a.graph""",
+            listed([ids.get(term) for term in triple] for triple in wanted),
+        )
+        assertions = defaultdict(list)
+        for index, number, place, graph, confidence, derivation, revision in rows:
+            source, graph = self.states[number].source, graph and Term(graph)
+            assertions[wanted[index]].append(
+                Assertion(source, place, graph, confidence, Derivation(derivation), revision)
+            )
+        return {triple: Fact(triple, tuple(said)) for triple, said in assertions.items()}
+
+    def fact(self, identifier: str, /) -> Fact | None:
+        if not re.fullmatch("[0-9a-f]{24}", identifier):
+            return None
+        low = int(identifier[18:], 16) << 8
+        texts = self._db.column("SELECT text FROM term WHERE hash BETWEEN ? AND ?", low, low + 255)
+        s, p, o = Var("s"), Var("p"), Var("o")
+        query = Query((s, p, o), (Pattern(s, p, o),), (OneOf(s, tuple(map(Term, texts))),))
+        triples = (Triple(*row.values) for row in self.run(query))
+        return next(iter(self.facts(t for t in triples if fact_id(t) == identifier).values()), None)
+
+    def scan(
+        self, pattern: Wildcards, graph: str | None = None
+    ) -> Iterator[tuple[Triple, list[Source]]]:
+        """Each fact that fits, with its sources, reading a page at a time.
+
+        `graph` is a source's IRI, or the name that a graph had within a file.
+        """
+        given = {c: term for c, term in zip("spo", pattern, strict=True) if term is not None}
+        ids = ids_of(self._db, [*given.values(), *([Term.iri(graph)] if graph else [])])
+        conditions = [self.view.holds(), *(f"a.{column} = ?" for column in given)]
+        values: list[object] = [ids.get(term) for term in given.values()]
+        if graph:
+            conditions.append("(+c.source = (SELECT id FROM source WHERE iri = ?) OR a.graph = ?)")
+            values += [graph, ids.get(Term.iri(graph))]
+        index = "spo" if "s" in given or not given else "ops" if "o" in given else "pso"
+        free = [column for column in index if column not in given] or ["s"]
+        order = ", ".join(f"a.{column}" for column in free)
+        sql = f"""
+            SELECT a.s, a.p, a.o, group_concat(DISTINCT c.source), {order}
+            FROM assertion a CROSS JOIN change c ON c.id = a.added
+            WHERE {" AND ".join(conditions)} AND ({order}) > ({", ".join("?" * len(free))})
+            GROUP BY {order} ORDER BY {order} LIMIT {_PAGE}"""
+        after = [0] * len(free)
+        while True:
+            rows = self._db.run(sql, *values, *after)
+            terms = terms_of(self._db, (number for row in rows for number in row[:3]))
+            for s, p, o, numbers, *_ in rows:
+                sources = [self.states[int(number)].source for number in numbers.split(",")]
+                yield Triple(terms[s], terms[p], terms[o]), sources
+            if len(rows) < _PAGE:
+                return
+            after = rows[-1][4:]
+
+    @cached_property
+    def _counts(self) -> summary.Counts:
+        return summary.counts_at(self._db, self.view)

@@ -1,0 +1,124 @@
+"""Where statements wait until all of a write's input has proved sound.
+
+The stage is private to its connection and vanishes with it, so bad input and dry runs leave
+nothing in the store.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+
+from kg.provenance import Derivation, term_hash
+from kg.statements import Statement
+from kg.store.database import Database
+from kg.store.dictionary import indexed_key, own_name
+from kg.store.layout import LONGEST_NAME, SORTS
+from kg.store.sources import Action, Origin, State
+from kg.terms import Term, Triple
+
+BATCH = 40_000  # rows in one transaction: a few tenths of a second
+_REMEMBERED = 25 * BATCH  # terms
+
+_TABLES = """
+CREATE TABLE staged_term (id INTEGER PRIMARY KEY, hash, text, key);
+CREATE TABLE staged (edit, s INTEGER, p INTEGER, o INTEGER, graph INTEGER, place, confidence);
+CREATE TABLE staged_retraction (edit, s INTEGER, p INTEGER, o INTEGER);
+"""
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """What one write does to one source."""
+
+    origin: Origin
+    action: Action
+    derivation: Derivation = Derivation.ASSERTED
+    content_hash: str | None = None
+    options: str | None = None
+
+    def repeats(self, state: State) -> bool:
+        """Whether the source last loaded the same bytes with the same options."""
+        loaded = (state.source.name, state.source.hash, state.options)
+        return loaded == (self.origin.name, self.content_hash, self.options)
+
+
+class _TermNumbers(dict[str, int]):
+    """Numbers terms as they come.
+
+    To bound memory it forgets them now and then, so a term may get a second number. It does so
+    only between batches, which lets the store take a batch without looking for twins in it.
+    """
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.new: list[tuple[int, int, str, str | None]] = []
+
+    def __missing__(self, text: str) -> int:
+        if self.count % _REMEMBERED == 0:
+            self.clear()
+        self.count += 1
+        term = Term(text)
+        is_name = not term.is_blank and len(name := own_name(term)) <= LONGEST_NAME
+        number = self[text] = self.count * SORTS + term.sort
+        self.new.append((number, term_hash(text), text, indexed_key(name) if is_name else None))
+        return number
+
+
+class Stage:
+    def __init__(self, db: Database) -> None:
+        self.db = db
+        self.edits: list[Edit] = []
+        self._numbers = _TermNumbers()
+
+    @property
+    def term_count(self) -> int:
+        return self._numbers.count
+
+    def add(
+        self,
+        edit: Edit,
+        statements: Iterable[Statement] = (),
+        tick: Callable[[int], None] = lambda count: None,
+    ) -> int:
+        """Stage statements, telling `tick` the running count. Gives the last."""
+        index, ids, count = self._index(edit), self._numbers, 0
+        numbered = (
+            (index, ids[s], ids[p], ids[o], ids[graph] if graph else 0, place, confidence)
+            for s, p, o, graph, place, confidence in statements
+        )
+        while rows := list(islice(numbered, BATCH)):
+            self._insert("staged VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+            count += len(rows)
+            tick(count)
+        return count
+
+    def retract(self, edit: Edit, triples: Iterable[Triple]) -> None:
+        index = self._index(edit)
+        rows = [(index, *(self._numbers[term] for term in triple)) for triple in triples]
+        self._insert("staged_retraction VALUES (?, ?, ?, ?)", rows)
+
+    def clear(self, edits: Iterable[Edit]) -> None:
+        """Drop the statements staged for these edits so far."""
+        self.db.run_many("DELETE FROM staged WHERE edit = ?", {(self._index(e),) for e in edits})
+
+    def _index(self, edit: Edit) -> int:
+        if edit not in self.edits:
+            self.edits.append(edit)
+        return self.edits.index(edit)
+
+    def _insert(self, into: str, rows: Iterable[tuple[object, ...]]) -> None:
+        with self.db.transaction(locking=False):
+            self.db.run_many("INSERT INTO staged_term VALUES (?, ?, ?, ?)", self._numbers.new)
+            self.db.run_many(f"INSERT INTO {into}", rows)
+        self._numbers.new.clear()
+
+
+@contextmanager
+def staging(db: Database) -> Iterator[Stage]:
+    try:
+        db.run(_TABLES)
+        yield Stage(db)
+    finally:
+        for table in db.column("SELECT name FROM main.sqlite_schema WHERE type = 'table'"):
+            db.run(f"DROP TABLE main.{table}")

@@ -1,0 +1,174 @@
+"""The stored counts from which the Schema is read, so that a cold start scans no facts.
+
+The counts are those of one revision. Any other revision's are found by counting again only the
+subjects that changed in between. A writer stores that difference after it commits; if it dies
+first, readers work it out for themselves until the next write.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+
+from kg.provenance import Role
+from kg.schema import Kind, Link, Schema, Usage, merge_untyped
+from kg.store.database import Database, listed
+from kg.store.dictionary import ids_of, terms_of
+from kg.store.layout import SORTS
+from kg.store.view import View, head
+from kg.terms import Sort
+from kg.vocabulary import RDF, naming
+
+# A measure, then a subject's kind, a property and an object's kind, or 0 where it has none.
+# A kind is a class's id, a property's id negated (untyped things), or a Sort.
+Key = tuple[str, int, int, int]
+Counts = Counter[Key]
+
+SIZE: Key = ("size", 0, 0, 0)
+_REVISION: Key = ("revision", 0, 0, 0)
+_CHUNK = 5_000  # subjects counted at a time
+_MOST_KINDS = 8  # of one thing, at either end of a link; bounds their product
+
+
+def counts_at(db: Database, view: View) -> Counts:
+    counts = Counter({tuple(row[:4]): row[4] for row in db.run("SELECT * FROM summary")})
+    counts.update(_difference(db, View.at(db, counts[_REVISION]), view))
+    return +counts
+
+
+def catch_up(db: Database) -> None:
+    """Bring the stored counts to the newest revision, holding the lock only to store them."""
+    counted = "SELECT coalesce(sum(count), 0) FROM summary WHERE measure = 'revision'"
+    goal = head(db)
+    while (revision := db.value(counted)) < goal:
+        difference = _difference(db, View.at(db, revision), View.at(db, goal))
+        with db.transaction():
+            if db.value(counted) == revision:
+                db.run_many(
+                    "INSERT INTO summary VALUES (?, ?, ?, ?, ?)"
+                    " ON CONFLICT DO UPDATE SET count = count + excluded.count",
+                    [(*key, count) for key, count in difference.items() if count],
+                )
+                db.run("DELETE FROM summary WHERE count = 0")
+
+
+def to_schema(db: Database, counts: Counts) -> Schema:
+    terms = terms_of(db, (abs(number) for _, *numbers in counts for number in numbers))
+
+    def kind(number: int) -> Kind:
+        return Kind(terms[abs(number)], typed=number > 0)
+
+    def end(number: int) -> Kind | Sort:
+        return Sort(number) if 0 <= number < SORTS else kind(number)
+
+    properties, members, holders, links = {}, {}, {}, {}
+    for (measure, s, p, o), count in sorted(counts.items()):
+        if measure == "facts":
+            properties[terms[p]] = Usage(count, counts["subjects", 0, p, 0])
+        elif measure == "members" and isinstance(end(s), Kind):
+            members[kind(s)] = count
+        elif measure == "holders" and isinstance(end(s), Kind):
+            holders[kind(s), terms[p]] = count
+        elif measure == "links":
+            links[Link(end(s), terms[p], end(o))] = count
+    return merge_untyped(Schema(properties, members, holders, links))
+
+
+def _difference(db: Database, old: View, new: View) -> Counts:
+    difference = Counter({_REVISION: new.revision - old.revision})
+    if old.revision == new.revision:
+        return difference
+    low, high = sorted((old.revision, new.revision))
+    changes = f"(SELECT id FROM change WHERE revision > {low} AND revision <= {high})"
+    touched = set(
+        db.column(
+            f"SELECT s FROM assertion WHERE added IN {changes}"
+            f" UNION SELECT s FROM assertion WHERE withdrawn IN {changes}"
+        )
+    )
+    before, after = _Census(db, old), _Census(db, new)
+    if low:
+        for chunk in _chunks(touched):
+            was, now = before.kinds(chunk), after.kinds(chunk)
+            moved = listed(node for node in chunk if was[node] != now[node])
+            pointing = "SELECT a.s FROM json_each(?) j CROSS JOIN assertion a ON a.o = j.value"
+            touched.update(db.column(f"{pointing} WHERE {old.holds()} AND {new.holds()}", moved))
+    for chunk in _chunks(touched):
+        difference.update(after.count(chunk))
+        difference.subtract(before.count(chunk))
+    return difference
+
+
+def _chunks(nodes: Iterable[int]) -> Iterator[list[int]]:
+    ordered = sorted(nodes)
+    return (ordered[start : start + _CHUNK] for start in range(0, len(ordered), _CHUNK))
+
+
+class _Census:
+    """Counts what given subjects hold in one view."""
+
+    def __init__(self, db: Database, view: View) -> None:
+        self._db = db
+        self._view = view
+        self._facts = (
+            f"FROM json_each(?) j CROSS JOIN assertion a ON a.s = j.value AND {view.holds()}"
+        )
+        self._type = ids_of(db, [RDF.type]).get(RDF.type, 0)
+        self._kinds: dict[int, tuple[int, ...]] = {}
+        self._shared: dict[tuple[int, ...], tuple[int, ...]] = {}
+        self._is_label: dict[int, bool] = {}
+        self._not_data = set(
+            db.column(
+                "SELECT c.id FROM source s CROSS JOIN change c ON c.source = s.id WHERE role != ?",
+                Role.DATA,
+            )
+        )
+
+    def count(self, subjects: list[int]) -> Counts:
+        counts: Counts = Counter()
+        if not self._view.revision:
+            return counts
+        rows = self._db.run(f"SELECT a.s, a.p, a.o, a.added {self._facts}", listed(subjects))
+        facts = {row[:3] for row in rows}
+        counts[SIZE] = len(
+            {row[:3] for row in rows if row[3] not in self._not_data} if self._not_data else facts
+        )
+        held = {s for s, _, _ in facts}
+        kinds = self.kinds(held | {o for _, _, o in facts if o % SORTS <= Sort.BLANK})
+        links = Counter((kinds[s], p, kinds.get(o) or (o % SORTS,)) for s, p, o in facts)
+        for (starts, p, ends), count in links.items():
+            counts["facts", 0, p, 0] += count
+            for start in starts[:_MOST_KINDS]:
+                for end in ends[:_MOST_KINDS]:
+                    counts["links", start, p, end] += count
+        holders = Counter((kinds[s], p) for s, p in {fact[:2] for fact in facts})
+        for (starts, p), count in holders.items():
+            counts["subjects", 0, p, 0] += count
+            for start in starts:
+                counts["holders", start, p, 0] += count
+        counts.update(("members", kind, 0, 0) for s in held for kind in kinds[s])
+        return counts
+
+    def kinds(self, nodes: Iterable[int]) -> dict[int, tuple[int, ...]]:
+        """A map that has these nodes' classes; for an untyped one, its oldest property."""
+        new = sorted(node for node in nodes if node not in self._kinds)
+        typed = self._db.run(
+            f"SELECT a.s, a.o {self._facts} AND a.p = ? AND +a.o % {SORTS} = {Sort.IRI}",
+            listed(new),
+            self._type,
+        )
+        for node, rows in groupby(typed, itemgetter(0)):
+            self._note(node, tuple(sorted({row[1] for row in rows})))
+        untyped = [node for node in new if node not in self._kinds]
+        held = self._db.run(f"SELECT a.s, a.p {self._facts}", listed(untyped))
+        unseen = terms_of(self._db, {p for _, p in held} - self._is_label.keys())
+        self._is_label |= {p: naming(term) is not None for p, term in unseen.items()}
+        for node, rows in groupby((r for r in held if not self._is_label[r[1]]), itemgetter(0)):
+            self._note(node, (-min(row[1] for row in rows),))
+        for node in untyped:
+            if node not in self._kinds:
+                self._note(node, (node % SORTS,))
+        return self._kinds
+
+    def _note(self, node: int, kinds: tuple[int, ...]) -> None:
+        self._kinds[node] = self._shared.setdefault(kinds, kinds)

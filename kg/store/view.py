@@ -1,0 +1,47 @@
+"""Which assertions hold at a revision."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from kg.store.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """The change sets that a revision includes: all up to `newest`, but for the `hidden` ones.
+
+    Ids are given out when a write begins and revisions when it ends, so a set below `newest`
+    may be pending or belong to a later revision. History is never rewritten, so a view stays
+    true without holding a transaction open.
+    """
+
+    revision: int
+    newest: int
+    hidden: tuple[int, ...]
+
+    @classmethod
+    def at(cls, db: Database, revision: int) -> View:
+        newest = db.value(
+            "SELECT id FROM change WHERE +revision <= ? ORDER BY id DESC LIMIT 1", revision
+        )
+        hidden = db.column(
+            "SELECT id FROM change WHERE (revision IS NULL OR revision > ?) AND +id < ?",
+            revision,
+            newest,
+        )
+        return cls(revision, newest or 0, tuple(hidden))
+
+    def holds(self, assertion: str = "a") -> str:
+        """An SQL condition on the assertion with that alias."""
+        added, withdrawn = (self._includes(f"+{assertion}.{c}") for c in ("added", "withdrawn"))
+        return f"({added} AND {withdrawn} IS NOT TRUE)"
+
+    def _includes(self, change: str) -> str:
+        hidden = f" AND {change} NOT IN ({','.join(map(str, self.hidden))})" if self.hidden else ""
+        return f"({change} <= {self.newest}{hidden})"
+
+
+def head(db: Database) -> int:
+    """The newest revision's number; 0 in an empty store."""
+    return int(db.value("SELECT coalesce(max(number), 0) FROM revision"))

@@ -1,0 +1,116 @@
+"""Moving what is staged into the store, as one revision."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from kg.errors import StoreError
+from kg.store import summary
+from kg.store.changes import Pending
+from kg.store.database import POLL, Database
+from kg.store.difference import Difference, compare
+from kg.store.layout import SORTS
+from kg.store.stage import BATCH, Edit, Stage
+
+# Told what is going on, how much of it is done, and out of how much, if that is known.
+Progress = Callable[[str, int, int | None], None]
+
+_STORED = "(SELECT id FROM term t WHERE t.hash = x.hash AND t.text = x.text)"
+_STORED_ID = "CREATE TABLE stored_id (staged INTEGER PRIMARY KEY, id INTEGER)"
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    differences: dict[Edit, Difference]
+    revision: int | None  # None when nothing was written
+
+
+def no_progress(activity: str, done: int, total: int | None) -> None:
+    """The Progress of a caller that does not care."""
+
+
+def rehearse(stage: Stage) -> Written:
+    """What `write` would do, without touching the store."""
+    db = stage.db
+    db.run(
+        f"{_STORED_ID}; INSERT INTO stored_id SELECT id, ifnull({_STORED}, -id) FROM staged_term x"
+    )
+    return Written({edit: compare(stage, n) for n, edit in enumerate(stage.edits)}, None)
+
+
+def write(
+    stage: Stage,
+    actor: str,
+    clock: Callable[[], str],
+    reason: str | None = None,
+    progress: Progress = no_progress,
+) -> Written:
+    db = stage.db
+    db.find_file(create=True)
+    pending = Pending(db, stage.edits)
+    differences = {}
+    try:
+        _store_terms(stage, pending, progress)
+        for index, edit in enumerate(stage.edits):
+            progress(f"comparing {edit.origin.name}", 0, None)
+            differences[edit] = compare(stage, index)
+            _store_assertions(db, pending, edit, progress)
+        pending.abandon(edit for edit in stage.edits if not differences[edit].changes)
+        if not pending.ids:
+            return Written(differences, None)
+        progress("sealing the revision", 0, None)
+        revision = pending.commit(actor, clock(), reason)
+    finally:
+        with suppress(StoreError):  # what cannot be undone now is unseen, and swept later
+            pending.abandon(pending.ids)
+    progress("summarising", 0, None)
+    with suppress(StoreError):  # the write stands, and readers can do without
+        summary.catch_up(db)
+    return Written(differences, revision)
+
+
+def _store_terms(stage: Stage, pending: Pending, progress: Progress) -> None:
+    db = stage.db
+    db.run(_STORED_ID)
+    for start in _batches(stage.term_count):
+        progress("storing names and values", start, stage.term_count)
+        low, high = (start + 1) * SORTS, (start + BATCH + 1) * SORTS
+        with pending.step():
+            free = db.value(f"SELECT (ifnull(max(id), 0) / {SORTS} + 1) * {SORTS} FROM term")
+            db.run(
+                f"""INSERT INTO stored_id SELECT id, ifnull({_STORED}, id + ?)
+                    FROM staged_term x WHERE id >= ? AND id < ?""",
+                *(free - low, low, high),
+            )
+            db.run(
+                """INSERT INTO term SELECT stored.id, hash, text, key
+                   FROM stored_id stored CROSS JOIN staged_term x ON x.id = stored.staged
+                   WHERE staged >= ? AND staged < ? AND stored.id >= ?""",
+                *(low, high, free),
+            )
+
+
+def _store_assertions(db: Database, pending: Pending, edit: Edit, progress: Progress) -> None:
+    batch = f"rowid > ?2 AND rowid <= ?2 + {BATCH}"
+    key = "s, p, o, added, graph"
+    statements = {
+        "removal": f"""UPDATE assertion SET withdrawn = ?1
+                       WHERE ({key}) IN (SELECT {key} FROM removal WHERE {batch})""",
+        "addition": f"""INSERT INTO assertion
+                        SELECT s, p, o, ?1, graph, NULL, confidence, derivation, place
+                        FROM addition WHERE {batch}""",
+    }
+    for table, sql in statements.items():
+        total = db.value(f"SELECT ifnull(max(rowid), 0) FROM {table}")
+        for start in _batches(total):
+            progress(f"storing {edit.origin.name}", start, total)
+            with pending.step():
+                db.run(sql, pending.ids[edit], start)
+
+
+def _batches(total: int) -> Iterator[int]:
+    for start in range(0, total, BATCH):
+        if start:
+            time.sleep(2 * POLL)  # other writers' turn
+        yield start

@@ -1,0 +1,50 @@
+"""How names are compared: split into words, and folded into keys."""
+
+import re
+import unicodedata
+
+# In the name of a column or property, these mark an identifier and a translation.
+KEY_WORDS = {"id", "key", "code", "no", "number", "ref", "sku", "uuid", "identifier"}
+FOREIGN = {
+    *("ar", "cn", "de", "es", "fr", "ja", "ko", "nl", "pt", "ru", "zh"),
+    *("arabic", "chinese", "dutch", "french", "german", "italian", "japanese", "korean"),
+    *("portuguese", "russian", "spanish"),
+}
+
+_UNDECOMPOSED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# Leaves + # < = > in place, which tell C from C++ and 5 from >5.
+_PUNCTUATION = r"""[\s\x00-\x22$-*,-/:;?@\[-`{-~\u00ab\u00bb\u2010-\u2027]+"""
+_BETWEEN_DIGITS = re.compile(rf"(?<=\d){_PUNCTUATION}(?=\d)|^-(?=\d)")
+_SEPARATORS = re.compile(_PUNCTUATION)
+_CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z](?!s\b)[a-z])")
+
+
+def name_key(text: str) -> str:
+    """A name without case, accents, spaces or punctuation: `Meat_Topping` is `meattopping`.
+
+    Breaks between digits survive, so 1.5 is not 15. Keys are stored, so a change to this
+    function needs a new store format.
+    """
+    if text.isascii():
+        folded = text.lower()
+        if folded.isalnum():
+            return folded
+    else:
+        decomposed = unicodedata.normalize("NFKD", text).casefold()
+        folded = _ACCENTS.sub("", decomposed).translate(_UNDECOMPOSED)
+    return _SEPARATORS.sub("", _BETWEEN_DIGITS.sub("·", folded)) or folded.strip()
+
+
+def split_words(name: str) -> list[str]:
+    """The words of a name, split at punctuation and at changes of case: is, Part, Of."""
+    return _SEPARATORS.sub(" ", _CASE_CHANGE.sub(" ", name)).split()
+
+
+def lower_words(name: str) -> list[str]:
+    return [word.lower() for word in split_words(name)]
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """`1 fact`, `2,000 facts`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,0 +1,205 @@
+"""The graph's front door."""
+
+from __future__ import annotations
+
+import getpass
+import os
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from kg.errors import InputError, NotFoundError
+from kg.provenance import Derivation, Fact, Role, checked_confidence
+from kg.reports import LoadReport
+from kg.store.database import Database
+from kg.store.known import known_things
+from kg.store.snapshot import StoreSnapshot
+from kg.store.sources import Action, Origin
+from kg.store.stage import Edit, Stage, staging
+from kg.store.view import head
+from kg.store.writer import Progress, Written, no_progress, rehearse, write
+from kg.terms import Triple, checked_triple
+
+if TYPE_CHECKING:
+    import rdflib
+
+Clock = Callable[[], datetime]
+
+
+class Engine:
+    """A store of facts with their sources. Many programs and threads may use one file at once.
+
+    `actor` is the name that revisions record: by default $AKH_ACTOR, else the login name.
+    """
+
+    def __init__(self, path: Path | None, actor: str | None, clock: Clock | None) -> None:
+        self.path = path
+        self.actor = actor or _login()
+        self._clock = clock or (lambda: datetime.now(UTC))
+        self._db = Database(path)
+        self._writing = threading.RLock()
+        self._latest: StoreSnapshot | None = None
+
+    @classmethod
+    def open(
+        cls, path: str | os.PathLike[str], *, actor: str | None = None, clock: Clock | None = None
+    ) -> Self:
+        """The store in a file. If there is none, the first write makes it."""
+        return cls(Path(os.path.realpath(Path(path).expanduser())), actor, clock)
+
+    @classmethod
+    def memory(cls, *, actor: str | None = None, clock: Clock | None = None) -> Self:
+        return cls(None, actor, clock)
+
+    @classmethod
+    def from_graph(cls, graph: rdflib.Graph, *, source: str = "graph") -> Self:
+        """A store in memory that holds a copy of an rdflib graph or dataset."""
+        from kg.dataset import triples_of
+
+        engine = cls.memory()
+        engine.add(triples_of(graph, source), source)
+        return engine
+
+    def close(self) -> None:
+        self._db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __len__(self) -> int:
+        return self.snapshot().size
+
+    def __bool__(self) -> bool:
+        return True  # an empty engine is still an engine
+
+    @cached_property
+    def graph(self) -> rdflib.Dataset:
+        """The facts as an rdflib Dataset: one named graph a source, and their union by default."""
+        from kg.dataset import open_dataset
+
+        return open_dataset(self.snapshot, self._change)
+
+    def snapshot(self, revision: int | None = None) -> StoreSnapshot:
+        """The graph as it is now, with what other programs have written, or at a revision."""
+        self._db.find_file()
+        newest = head(self._db)
+        if revision is not None and not 0 <= revision <= newest:
+            raise NotFoundError(f"there is no revision {revision}; the newest is {newest}")
+        if revision not in (None, newest):
+            return StoreSnapshot(self._db, revision)
+        if self._latest is None or self._latest.revision != newest:
+            self._latest = StoreSnapshot(self._db, newest)
+        return self._latest
+
+    def load(
+        self,
+        path: str | os.PathLike[str],
+        *more: str | os.PathLike[str],
+        dry_run: bool = False,
+        progress: Progress = no_progress,
+        **options: Any,
+    ) -> LoadReport:
+        """Read files, all or none, each replacing what it said before.
+
+        The options, such as `base` and `confidence`, are listed in docs/loading.md.
+        """
+        from kg.loading import load
+        from kg.readers.options import LoadOptions
+
+        def finish(stage: Stage) -> Written:
+            return rehearse(stage) if dry_run else self._write(stage, progress=progress)
+
+        settings = LoadOptions(**options)
+        with self._writing:
+            self._db.find_file()
+            return load(self._db, [(each, settings) for each in (path, *more)], finish, progress)
+
+    def add(
+        self,
+        triples: Iterable[Triple],
+        source: str,
+        *,
+        confidence: float = 1.0,
+        derivation: Derivation = Derivation.ASSERTED,
+        role: Role = Role.DATA,
+    ) -> int | None:
+        """Assert facts under a source's name. Gives the revision, or None if nothing was new.
+
+        A source keeps the role that it first had.
+        """
+        origin = Origin(source, Role(role))
+        return self._change({origin: triples}, {}, confidence=confidence, derivation=derivation)
+
+    def remember(self, subject: str, predicate: str, value: str) -> Fact:
+        """Store a fact under the actor's name. Names mean what they would in a list of triples."""
+        from kg.readers.resolver import Resolver
+        from kg.readers.triples import one_triple
+
+        with self._staging(), known_things(self._db, self.snapshot().view) as known:
+            triple = one_triple(subject, predicate, value, Resolver(known, link=True))
+        revision = self.add([triple], f"operator:{self.actor}", derivation=Derivation.OPERATOR)
+        return self.snapshot(revision).facts([triple])[triple]
+
+    def retract(self, fact_id: str, *, reason: str) -> int | None:
+        """Withdraw a fact from every source. Loading those files again does not bring it back."""
+        fact = self.snapshot().fact(fact_id)
+        if fact is None:
+            raise NotFoundError(f"no fact that holds has the id {fact_id}")
+        sources = {Origin(said.source.name): [fact.triple] for said in fact.assertions}
+        return self._change({}, sources, reason=reason)
+
+    def withdraw(self, source: str, *, reason: str) -> int | None:
+        """Withdraw all that a source said. Facts that another source states too stay."""
+        if source not in (each.name for each in self.snapshot().sources()):
+            raise NotFoundError(f"there is no source called {source}")
+        with self._staging() as stage:
+            stage.add(Edit(Origin(source), Action.WITHDRAW))
+            return self._write(stage, reason).revision
+
+    def _change(
+        self,
+        additions: Mapping[Origin, Iterable[Triple]],
+        retractions: Mapping[Origin, Iterable[Triple]],
+        *,
+        confidence: float = 1.0,
+        derivation: Derivation = Derivation.ASSERTED,
+        reason: str | None = None,
+    ) -> int | None:
+        """Add and retract facts of several sources in one revision."""
+        confidence = checked_confidence(confidence)
+        with self._staging() as stage:
+            for origin in {**additions, **retractions}:
+                if not origin.name.strip() or not origin.name.isprintable():
+                    raise InputError(f"{origin.name!r} cannot name a source")
+                edit = Edit(origin, Action.EDIT, Derivation(derivation))
+                added = map(checked_triple, additions.get(origin, ()))
+                stage.add(edit, ((*triple, None, None, confidence) for triple in added))
+                stage.retract(edit, retractions.get(origin, ()))
+            return self._write(stage, reason).revision
+
+    @contextmanager
+    def _staging(self) -> Iterator[Stage]:
+        with self._writing, staging(self._db) as stage:
+            yield stage
+
+    def _write(
+        self, stage: Stage, reason: str | None = None, progress: Progress = no_progress
+    ) -> Written:
+        def now() -> str:
+            return self._clock().astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+        return write(stage, self.actor, now, reason, progress)
+
+
+def _login() -> str:
+    try:
+        return os.environ.get("AKH_ACTOR") or getpass.getuser()
+    except (KeyError, OSError):  # a user id without a name, as in some containers
+        return "unknown"

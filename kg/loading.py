@@ -1,0 +1,206 @@
+"""One load: read every file, stage it, and write all of them as one revision."""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from kg.errors import InputError
+from kg.provenance import Derivation
+from kg.readers.delimited import read_delimited
+from kg.readers.files import InputFile
+from kg.readers.grid import Grid
+from kg.readers.jsonld import is_jsonld
+from kg.readers.layout import find_layout
+from kg.readers.links import earlier_pointers, link_columns
+from kg.readers.options import Format, LoadOptions
+from kg.readers.rdf import SYNTAXES, read_rdf
+from kg.readers.records import parse_keeping_numbers, read_json, read_json_lines
+from kg.readers.resolver import Resolver
+from kg.readers.table import Table
+from kg.readers.triples import TripleList
+from kg.reports import FileReport, LoadReport
+from kg.statements import BlankNodes, Statement
+from kg.store.changes import NameTakenError
+from kg.store.database import Database
+from kg.store.difference import Difference
+from kg.store.known import known_things
+from kg.store.snapshot import StoreSnapshot
+from kg.store.sources import Action, Origin, file_origin
+from kg.store.stage import Edit, Stage, staging
+from kg.store.view import head
+from kg.store.writer import Progress, Written
+
+Request = tuple[str | os.PathLike[str], LoadOptions]
+
+
+@dataclass(eq=False)
+class _Input:
+    """A file that has been opened and, unless it is RDF, read and checked."""
+
+    file: InputFile
+    format: Format
+    edit: Edit
+    tables: list[Table] = field(default_factory=list)
+    lists: list[TripleList] = field(default_factory=list)
+
+
+def load(
+    db: Database,
+    requests: Sequence[Request],
+    finish: Callable[[Stage], Written],
+    progress: Progress,
+) -> LoadReport:
+    """`finish` writes the stage, or only rehearses that."""
+    earlier: list[Request] = []
+    while True:
+        with staging(db) as stage:
+            attempt = _Load(stage, [*earlier, *requests], progress)
+            if more := attempt.stage_files():
+                earlier += more
+                continue
+            try:
+                written = finish(stage)
+            except NameTakenError:  # by a load that ran beside this one; the next try sees it
+                continue
+        reports = [_report(each, written) for each in attempt.inputs]
+        relinked = [report for report in reports[: len(earlier)] if not report.unchanged]
+        return LoadReport((*reports[len(earlier) :], *relinked), written.revision)
+
+
+class _Load:
+    def __init__(self, stage: Stage, requests: Iterable[Request], progress: Progress) -> None:
+        self._stage = stage
+        self._progress = progress
+        self._snapshot = StoreSnapshot(stage.db, head(stage.db))
+        self.inputs: list[_Input] = []
+        for given, options in requests:
+            file = InputFile(given, options)
+            if all(file.path != each.file.path for each in self.inputs):
+                progress(f"reading {file.shown}", 0, None)
+                names = [each.edit.origin.name for each in self.inputs]
+                self.inputs.append(_open(file, file_origin(stage.db, file.path, names)))
+
+    def stage_files(self) -> list[Request]:
+        """Stages RDF, then tables, then lists, so that each can refer to what came before.
+
+        Stops early, and names them, if tables loaded earlier may point at the new ones.
+        """
+        for each in self.inputs:
+            if each.format in SYNTAXES and not self._is_loaded(each):
+                blanks = BlankNodes(each.edit.origin.name)
+                if not self._add(each, read_rdf(each.file, each.format, blanks)):
+                    each.file.notes.warnings.append("it holds no statements")
+        if any(each.tables for each in self.inputs) and (earlier := self._stage_tables()):
+            return earlier
+        for each in self.inputs:
+            for triples in each.lists:
+                with known_things(self._stage.db, self._snapshot.view, self._replaced()) as known:
+                    triples.resolve(Resolver(known, each.file.options.link))
+                self._add(each, triples.statements())
+            each.file.check_unchanged()
+        return []
+
+    def _stage_tables(self) -> list[Request]:
+        tables = [(each, table) for each in self.inputs for table in each.tables]
+        with known_things(self._stage.db, self._snapshot.view, self._replaced()) as known:
+            pointers = set()
+            for each, table in tables:
+                resolver = Resolver(known, each.file.options.link)
+                table.identify(resolver)
+                pointers |= earlier_pointers(table, resolver)
+                self._add(each, table.outline())
+            if earlier := self._tables_to_read_again(known.sources_of(pointers)):
+                return earlier
+            for _, table in tables:
+                link_columns(table, Resolver(known, link=True))
+        self._stage.clear(each.edit for each, _ in tables)
+        for each, table in tables:
+            self._add(each, table.statements())
+        return []
+
+    def _tables_to_read_again(self, sources: Iterable[int]) -> list[Request]:
+        requests: list[Request] = []
+        for state in (self._snapshot.states[number] for number in sorted(sources)):
+            recorded, source = json.loads(state.options or "{}"), state.source
+            if recorded.pop("tables", False) and source.path:
+                options = LoadOptions(**recorded)
+                if _hash_now(source.path) == source.hash:
+                    requests.append((source.path, options))
+                else:
+                    self.inputs[-1].file.notes.warnings.append(
+                        f"{source.name} may point at these rows, but has changed or moved;"
+                        " load it again to link them"
+                    )
+        return requests
+
+    def _add(self, each: _Input, statements: Iterable[Statement]) -> int:
+        activity = f"reading {each.file.shown}"
+        return self._stage.add(each.edit, statements, lambda n: self._progress(activity, n, None))
+
+    def _replaced(self) -> list[str]:
+        return [edit.origin.name for edit in self._stage.edits] + [
+            each.edit.origin.name for each in self.inputs if each.format not in SYNTAXES
+        ]
+
+    def _is_loaded(self, each: _Input) -> bool:
+        """Whether reading the file again could change nothing, so that it can be skipped."""
+        return not each.file.options.contexts and any(
+            each.edit.repeats(state) and not state.edited
+            for state in self._snapshot.states.values()
+        )
+
+
+def _open(file: InputFile, origin: Origin) -> _Input:
+    format, grids = _grids(file)
+    layouts = [find_layout(grid) for grid in grids]
+    tables = [Table(layout, origin.name) for layout in layouts if not layout.roles]
+    lists = [TripleList(layout) for layout in layouts if layout.roles]
+    derivation = Derivation.EXTRACTED if tables else Derivation.ASSERTED
+    options = file.options.to_json(**({"tables": True} if tables else {}))
+    edit = Edit(origin, Action.LOAD, derivation, file.hash, options)
+    return _Input(file, format, edit, tables, lists)
+
+
+def _grids(file: InputFile) -> tuple[Format, list[Grid]]:
+    match file.format:
+        case Format.CSV:
+            return file.format, [read_delimited(file)]
+        case Format.JSONL:
+            return file.format, [read_json_lines(file)]
+        case Format.JSON:
+            document = parse_keeping_numbers(file, file.text().read())
+            if is_jsonld(document):
+                return Format.JSONLD, []
+            return file.format, [read_json(file, document)]
+        case Format.XLSX:
+            from kg.readers.workbook import read_workbook
+
+            if grids := read_workbook(file):
+                return file.format, grids
+            raise file.error("it is empty")
+        case _:
+            return file.format, []
+
+
+def _hash_now(path: str) -> str | None:
+    try:
+        return InputFile(path, LoadOptions()).hash
+    except InputError:
+        return None
+
+
+def _report(each: _Input, written: Written) -> FileReport:
+    difference = written.differences.get(each.edit, Difference())
+    return FileReport(
+        source=each.edit.origin.name,
+        format=each.format,
+        hash=each.file.hash,
+        unchanged=not difference.changes,
+        replaced=difference.replaces,
+        added=difference.added,
+        withdrawn=difference.withdrawn,
+        retracted=difference.retracted,
+        decisions=tuple(each.file.notes.decisions),
+        warnings=tuple(each.file.notes.warnings),
+    )

@@ -1,0 +1,43 @@
+"""The store's history in PROV-O: which revision, by whom and when, made each source's graph."""
+
+from collections.abc import Iterator
+
+from kg.store.snapshot import StoreSnapshot
+from kg.terms import XSD, Term, Triple
+from kg.vocabulary import RDF, RDFS, Namespace
+
+GRAPH = "urn:akh:provenance"
+PROV = Namespace("http://www.w3.org/ns/prov#")
+AKH = Namespace("urn:akh:term:")
+
+
+def describe(snapshot: StoreSnapshot) -> Iterator[Triple]:
+    revisions = snapshot.revisions()
+    for actor in sorted({revision.actor for revision in revisions}):
+        yield Triple(Term.mint("actor", actor), RDF.type, PROV.Agent)
+        yield Triple(Term.mint("actor", actor), RDFS.label, Term.literal(actor))
+    for revision in revisions:
+        activity = _activity(revision.number)
+        yield Triple(activity, RDF.type, PROV.Activity)
+        yield Triple(activity, PROV.wasAssociatedWith, Term.mint("actor", revision.actor))
+        yield Triple(activity, PROV.endedAtTime, Term.literal(revision.time, XSD + "dateTime"))
+        yield Triple(activity, AKH.hash, Term.literal(revision.hash))
+        if revision.number > 1:
+            yield Triple(activity, PROV.wasInformedBy, _activity(revision.number - 1))
+        if revision.reason:
+            yield Triple(activity, RDFS.comment, Term.literal(revision.reason))
+    for source in snapshot.sources():
+        graph, revision = Term.iri(source.iri), revisions[source.revision - 1]
+        yield Triple(graph, RDF.type, PROV.Entity)
+        yield Triple(graph, RDFS.label, Term.literal(source.name))
+        yield Triple(graph, AKH.role, Term.literal(source.role))
+        yield Triple(graph, PROV.wasGeneratedBy, _activity(revision.number))
+        yield Triple(graph, PROV.wasAttributedTo, Term.mint("actor", revision.actor))
+        yield Triple(graph, PROV.generatedAtTime, Term.literal(revision.time, XSD + "dateTime"))
+        if source.hash:
+            yield Triple(graph, PROV.wasDerivedFrom, Term.mint("sha256", source.hash))
+            yield Triple(graph, AKH.sha256, Term.literal(source.hash))
+
+
+def _activity(revision: int) -> Term:
+    return Term.mint("revision", str(revision))

@@ -1,0 +1,1 @@
+"""From files to statements. Readers never use the network, and know nothing of the store."""

@@ -1,0 +1,147 @@
+"""An input file: its format, its hash, and its bytes or text."""
+
+import gzip
+import hashlib
+import io
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import IO, TextIO, cast
+
+from kg.errors import InputError
+from kg.readers.options import Format, LoadOptions, Notes
+
+LARGEST = 1 << 30  # bytes, unpacked, of a file whose format cannot be streamed
+
+_SUFFIXES = {
+    suffix: format
+    for format, suffixes in {
+        Format.TURTLE: ".ttl .turtle .n3",
+        Format.TRIG: ".trig",
+        Format.NTRIPLES: ".nt .ntriples",
+        Format.NQUADS: ".nq .nquads",
+        Format.RDFXML: ".rdf .rdfs .owl .xml",
+        Format.JSONLD: ".jsonld .json-ld",
+        Format.JSON: ".json",
+        Format.JSONL: ".jsonl .ndjson",
+        Format.CSV: ".csv .tsv .tab .psv .txt .dat",
+        Format.XLSX: ".xlsx .xlsm",
+    }.items()
+    for suffix in suffixes.split()
+}
+
+
+class Input:
+    """Something to read, with what was asked for and what was noticed."""
+
+    def __init__(self, shown: str, options: LoadOptions) -> None:
+        self.shown = shown
+        self.stem = shown
+        self.options = options
+        self.notes = Notes()
+
+    def error(self, cause: str, line: int | None = None, column: int | None = None) -> InputError:
+        return InputError(cause, self.shown, line, column)
+
+
+class InputFile(Input):
+    def __init__(self, given: str | os.PathLike[str], options: LoadOptions) -> None:
+        super().__init__(os.fsencode(given).decode(errors="replace"), options)
+        with self._translated():
+            self.path = Path(os.path.realpath(Path(given).expanduser()))
+            self._stamp = self._current_stamp()
+            if not self.path.is_file():
+                what = "a folder" if self.path.is_dir() else "not an ordinary file"
+                raise self.error(f"this is {what}; name the files to load")
+            if not str(self.path).isprintable():
+                raise self.error("its path has unprintable characters; rename it")
+            with self.path.open("rb") as raw:
+                self._gzipped = raw.read(2) == b"\x1f\x8b"
+                raw.seek(0)
+                self.hash = hashlib.file_digest(raw, "sha256").hexdigest()
+        name = Path(given)
+        name = name.with_suffix("") if name.suffix.lower() == ".gz" else name
+        self.stem, self.suffix = name.stem, name.suffix.lower()
+
+    @cached_property
+    def format(self) -> Format:
+        if self.options.format:
+            return Format(self.options.format)
+        by_name = _SUFFIXES.get(self.suffix)
+        if self.suffix in (".owl", ".rdf", ".rdfs", ".txt") or by_name is None:
+            with self.open() as stream:
+                start = stream.read(4096).removeprefix(b"\xef\xbb\xbf")
+            lines = (line.strip() for line in start.lower().splitlines())
+            first = next((line for line in lines if line and not line.startswith(b"#")), b"")
+            if first.startswith((b"@prefix ", b"@base ", b"prefix ", b"<http")):
+                return Format.TURTLE
+            if first.startswith((b"<?xml", b"<rdf:rdf")):
+                return Format.RDFXML
+        if by_name is None and self.suffix and not self.options.delimiter:
+            raise self.error(
+                f"akh does not read {self.suffix} files. Save it in one of these formats, or name"
+                f" the one it has with --format: {', '.join(Format)}"
+            )
+        return by_name or Format.CSV
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The unpacked bytes, as a stream."""
+        with self._translated(), (gzip.open if self._gzipped else open)(self.path, "rb") as stream:
+            yield cast("IO[bytes]", stream)
+
+    @cached_property
+    def data(self) -> bytes:
+        chunks = io.BytesIO()
+        with self.open() as stream:
+            while chunk := stream.read(1 << 24):
+                if chunks.write(chunk) and chunks.tell() > LARGEST:
+                    raise self.error(f"it is over {LARGEST >> 20:,} MB unpacked; split it")
+        return chunks.getvalue()
+
+    def text(self) -> TextIO:
+        """The text, with its line ends as they are."""
+        return io.TextIOWrapper(io.BytesIO(self.data), self._encoding, newline="")
+
+    def check_unchanged(self) -> None:
+        """Makes sure that the recorded hash is that of what was read."""
+        with self._translated():
+            if self._current_stamp() != self._stamp:
+                raise self.error("it changed while it was being read; load it again")
+
+    @cached_property
+    def _encoding(self) -> str:
+        from charset_normalizer import from_bytes
+
+        likely = ["utf_8", "utf_16", "cp1252"]
+        found = from_bytes(self.data, cp_isolation=likely, threshold=1e9).best()
+        encoding = self.options.encoding or (found.encoding if found else "utf_8")
+        try:
+            start = self.data.decode(encoding)[:4096]
+        except UnicodeError as error:
+            line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            cause = f"this is not {encoding} text; name its encoding with --encoding"
+            raise self.error(cause, line) from error
+        if start.count("\0") > len(start) / 10 or start.startswith("PK\x03\x04"):
+            raise self.error("this is not text, or it needs --encoding (such as utf-16-le)")
+        if encoding == "cp1252" and not self.options.encoding:
+            self.notes.warnings.append("not UTF-8, so read as Windows-1252; --encoding overrides")
+        return "utf-8-sig" if start.startswith("\ufeff") else encoding
+
+    def _current_stamp(self) -> tuple[int, int]:
+        status = self.path.stat()
+        return status.st_size, status.st_mtime_ns
+
+    @contextmanager
+    def _translated(self) -> Iterator[None]:
+        try:
+            yield
+        except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+            raise self.error(f"the gzip file is damaged: {error}") from error
+        except FileNotFoundError as error:
+            raise self.error("there is no such file") from error
+        except OSError as error:
+            raise self.error(f"it cannot be read: {error.strerror or error}") from error

@@ -1,0 +1,64 @@
+"""Readying JSON-LD to be parsed offline, by putting local copies in place of remote contexts."""
+
+import json
+from typing import Any
+from urllib.parse import urljoin
+
+from kg.readers.files import InputFile
+from kg.readers.options import LoadOptions
+from kg.readers.records import parse_json
+
+DEEPEST = 100  # levels of nesting, contexts that name contexts included
+
+
+def is_jsonld(document: Any) -> bool:
+    first = document[0] if isinstance(document, list) and document else document
+    return isinstance(first, dict) and bool(first.keys() & {"@context", "@graph", "@id"})
+
+
+def prepare(file: InputFile) -> bytes:
+    return json.dumps(_inline(file, parse_json(file, file.text().read()), 0)).encode()
+
+
+def _inline(file: InputFile, node: Any, depth: int, base: str = "") -> Any:
+    if depth > DEEPEST:
+        raise file.error(f"it nests more than {DEEPEST} levels deep, or its contexts form a loop")
+    if isinstance(node, list):
+        return [_inline(file, item, depth + 1, base) for item in node]
+    if not isinstance(node, dict) or "@value" in node:
+        return node
+    return {
+        key: (_context if key == "@context" else _inline)(file, value, depth + 1, base)
+        for key, value in node.items()
+    }
+
+
+def _context(file: InputFile, context: Any, depth: int, base: str) -> list[Any]:
+    parts = []
+    for part in context if isinstance(context, list) else [context]:
+        if isinstance(part, str):
+            address = urljoin(base, part)
+            parts += _inline(file, _local_copy(file, address), depth + 1, address)["@context"]
+        elif isinstance(part, dict) and isinstance(part.get("@import"), str):
+            imported = _context(file, part["@import"], depth + 1, base)
+            own = {key: value for key, value in part.items() if key != "@import"}
+            parts += [*imported, _inline(file, own, depth + 1, base)]
+        else:
+            parts.append(_inline(file, part, depth + 1, base))
+    return parts
+
+
+def _local_copy(file: InputFile, address: str) -> dict[str, Any]:
+    copies = {name.rstrip("/"): path for name, path in file.options.contexts.items()}
+    if address.rstrip("/") not in copies:
+        lines = (number for number, line in enumerate(file.text(), 1) if address in line)
+        raise file.error(
+            f"it needs the context {address}, and loading never uses the network."
+            f" Save a copy of it and add --context '{address}=COPY.jsonld'",
+            next(lines, None),
+        )
+    copy = InputFile(copies[address.rstrip("/")], LoadOptions())
+    document = parse_json(copy, copy.text().read())
+    if not isinstance(document, dict) or "@context" not in document:
+        raise copy.error('a context is a JSON object with the key "@context"')
+    return {"@context": document["@context"]}

@@ -1,0 +1,146 @@
+"""Finding a grid's header, and telling a table from a list of triples."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import dropwhile, islice
+
+from kg.readers.grid import Grid, GridRow
+from kg.readers.options import Shape
+from kg.readers.values import is_quantity
+from kg.words import counted, name_key
+
+_SAMPLE = 2_000  # rows
+_LONGEST_PREAMBLE = 20
+_ROLES = (
+    ("subject", "subj", "s", "head", "entity", "source", "from"),
+    ("predicate", "pred", "p", "relation", "relationship", "rel", "property", "attribute", "verb"),
+    ("object", "obj", "o", "tail", "value", "target", "to"),
+    ("confidence", "conf", "certainty", "probability", "score"),
+)
+_YEAR = re.compile(r"(19|20)\d\d(-\d\d){0,2}")
+
+
+@dataclass(frozen=True)
+class Layout:
+    grid: Grid
+    header: GridRow | None
+    start: int  # how many of the grid's rows come before the data
+    # For a list of triples: the columns of subject, predicate, object and perhaps confidence.
+    roles: tuple[int, ...] = ()
+
+    def body(self) -> Iterator[GridRow]:
+        return islice(self.grid.rows(), self.start, None)
+
+
+def find_layout(grid: Grid) -> Layout:
+    options = grid.file.options
+    sample = list(islice(grid.rows(), _SAMPLE))
+    if not sample:
+        raise grid.error("it is empty")
+    top = _top(grid, sample)
+    first, rest = sample[top], sample[top + 1 :]
+    roles = () if options.shape == Shape.TABLE else _roles(first[1])
+    headed = grid.headed if options.header_row is None else options.header_row > 0
+    if roles and headed is not False:
+        layout = Layout(grid, first, top + 1, roles)
+    elif options.shape == Shape.TRIPLES or (
+        not headed and options.shape is None and _is_triple_list(grid, sample[top:])
+    ):
+        # With no header to mark where the data starts, a short first row may be a broken triple.
+        if options.header_row is None:
+            top = len(sample) - len(list(dropwhile(_is_title, sample)))
+        width = max(3, min(4, max(len(cells) for _, cells in sample)))
+        layout = Layout(grid, first if headed else None, top + bool(headed), tuple(range(width)))
+    elif headed or (headed is None and _is_header(first[1], rest)):
+        layout = Layout(grid, first, top + 1)
+    else:
+        layout = Layout(grid, None, top)
+    if top:
+        grid.warn(f'{counted(top, "row")} above the data left out, starting "{_start(sample[0])}"')
+    if layout.start >= len(sample):
+        raise grid.error("it has a header and no rows; if that row is a fact, add --as triples")
+    return layout
+
+
+def _top(grid: Grid, sample: list[GridRow]) -> int:
+    """The index of the first row that is no title, note or group heading."""
+    wanted = grid.file.options.header_row
+    if grid.headed or wanted == 0:
+        return 0
+    if wanted:
+        numbers = [number for number, _ in sample]
+        if wanted not in numbers:
+            raise grid.error(f"row {wanted} is empty or absent, so it cannot be the header")
+        return numbers.index(wanted)
+    width = Counter(_filled(cells) for _, cells in sample[:50]).most_common(1)[0][0]
+    for index, (number, cells) in enumerate(sample[:_LONGEST_PREAMBLE]):
+        below = sample[index + 1] if index + 1 < len(sample) else (number, [])
+        narrower = _filled(cells) < _filled(below[1])
+        # A header with a blank heading is narrower than its data too, but that is not all words.
+        above_header = narrower and not any(map(is_quantity, below[1]))
+        is_sparse = _filled(cells) < 2 or _filled(cells) <= width / 2
+        is_aside = below[0] > number + 1 or cells[0].startswith("#") or cells[0].endswith(":")
+        is_group = above_header and _filled(cells) < _filled(below[1]) - 1
+        if _roles(cells) or not ((_filled(cells) < width and (is_sparse or is_aside)) or is_group):
+            return index
+    return 0
+
+
+def _filled(cells: list[str]) -> int:
+    return len(cells) - cells.count("")
+
+
+def _is_title(row: GridRow) -> bool:
+    return _filled(row[1]) == 1 or row[1][0].startswith("# ")
+
+
+def _start(row: GridRow) -> str:
+    return next(filter(None, row[1]))[:40]
+
+
+def _roles(headings: list[str]) -> tuple[int, ...]:
+    """The columns that are headed subject, predicate, object and confidence, if those are."""
+    keys = [name_key(heading) for heading in headings]
+    found = [next((keys.index(word) for word in words if word in keys), None) for words in _ROLES]
+    roles = tuple(column for column in found if column is not None)
+    if None in found[:3]:
+        return ()
+    # Beside other columns, only the unmistakable headings count: source, relation and target
+    # may as well be three of a table's.
+    is_plain = {words[0] for words in _ROLES[:3]} <= set(keys)
+    return roles if is_plain or len(roles) == _filled(headings) else ()
+
+
+def _is_triple_list(grid: Grid, sample: list[GridRow]) -> bool:
+    """Three columns, or four with a confidence; no header; and a middle column that repeats."""
+    width = Counter(len(cells) - (cells[3:] == [""]) for _, cells in sample).most_common(1)[0][0]
+    rows = [cells for _, cells in sample if len(cells) >= 3]
+    if width not in (3, 4) or any(is_quantity(cells[1]) for cells in rows):
+        return False
+    if width == 4 and not all(
+        re.fullmatch(r"(0?[.,]\d+|[01]([.,]0+)?)?", c) for r in rows for c in r[3:]
+    ):
+        return False
+    if grid.unit == "item":  # in JSON, a list of three is a triple
+        return True
+    first, *rest = rows
+    if len({cells[1] for cells in rows}) == len(rows):
+        return False
+    # A header's words do not come again further down; a first triple's usually do.
+    later = (cells for _, cells in islice(grid.rows(), 1, None) if cells is not first)
+    return is_quantity(first[2]) or any(
+        cells != first and (cells[1:2] == first[1:2] or first[0] in cells or first[2] in cells)
+        for cells in (later if len(sample) == _SAMPLE else rest)
+    )
+
+
+def _is_header(cells: list[str], rest: list[GridRow]) -> bool:
+    """A first row is the header unless it has numbers or dates, as the rows below do."""
+    for column, text in enumerate(cells):
+        if is_quantity(text):
+            below = [row[column] for _, row in rest[:20] if column < len(row) and row[column]]
+            if not _YEAR.fullmatch(text) or (below and all(map(_YEAR.fullmatch, below))):
+                return False
+    return True

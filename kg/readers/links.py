@@ -1,0 +1,163 @@
+"""Finding the columns of a table that point at other rows, or at other known things."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from kg.readers.columns import Column, find_column
+from kg.readers.resolver import Resolver
+from kg.readers.table import Table
+from kg.readers.values import TEXT, is_quantity
+from kg.terms import Term
+from kg.words import KEY_WORDS, counted, lower_words, name_key
+
+_SAMPLE = 200  # values tried before a column is looked up in full
+_UNANNOUNCED = 0.8  # of its values must match, where the heading gives no hint
+_ANNOUNCED = 0.5
+_LIST = re.compile(r"\s*[;,|]\s*")
+# Headings that point at a row of the same table.
+_HIERARCHY = {"parent", "manager", "supervisor", "boss", "reports", "predecessor", "successor"}
+
+
+class Target(NamedTuple):
+    """Things of one kind, found by one property's values, or (with no property) by name."""
+
+    kind: Term | None
+    by: Term | None
+
+
+def link_columns(table: Table, resolver: Resolver) -> None:
+    """Fills in the `targets` of the columns that point at things."""
+    grid, options = table.grid, table.grid.file.options
+    forced = {find_column(grid, table.columns, name): kind for name, kind in options.links.items()}
+    skipped = [find_column(grid, table.columns, name) for name in options.text_columns]
+    for column in table.columns:
+        if column in forced or (options.link and column not in skipped + table.naming):
+            _link(table, column, resolver, forced.get(column))
+
+
+def earlier_pointers(table: Table, resolver: Resolver) -> set[Term]:
+    """The properties whose literal values may be names or keys of this table's rows."""
+    texts = table.names[: 10 * _SAMPLE] + list(table.key.cells[: 10 * _SAMPLE] if table.key else [])
+    own = set(table.things)
+    return {
+        holder.predicate
+        for text, holders in resolver.holders(texts).items()
+        for holder in holders
+        if holder.predicate and holder.thing not in own and resolver.naming(holder) is None
+        if not is_quantity(text)
+        or _announces(lower_words(holder.predicate.local_name), table.kind_name)
+    }
+
+
+def _link(table: Table, column: Column, resolver: Resolver, wanted: str | None) -> None:
+    parts = {text: [text] for text in column.values}
+    target = _best_target(table, column, parts, resolver, wanted)
+    if column.type is TEXT and any(_LIST.search(text) for text in parts):
+        split = {text: [*filter(None, _LIST.split(text))] for text in parts}
+        target = target or _best_target(table, column, split, resolver, wanted)
+        parts = {text: [text, *split[text]] for text in parts}
+    if target is None:
+        if wanted:
+            raise table.grid.error(f'no value of {column.label} matches a known "{wanted}"')
+        return
+    found = _matches({part for each in parts.values() for part in each}, resolver)[target]
+    for text, (whole, *pieces) in parts.items():
+        if whole in found or (pieces and all(piece in found for piece in pieces)):
+            column.targets[text] = [found[p] for p in ([whole] if whole in found else pieces)]
+    kind = " ".join(lower_words(target.kind.local_name)) if target.kind else "known thing"
+    by = f'"{target.by.local_name}"' if target.by else "name"
+    table.grid.decide(f'"{column.heading}" links each row to its {kind}, by {by}')
+    if lost := [text for text in parts if text not in column.targets]:
+        table.grid.warn(
+            f"{column.label} has {counted(len(lost), 'value')} with no one {kind} to link to,"
+            f' such as "{lost[0]}"; kept as written'
+        )
+
+
+def _best_target(
+    table: Table,
+    column: Column,
+    parts: dict[str, list[str]],
+    resolver: Resolver,
+    wanted: str | None,
+) -> Target | None:
+    sample = {part for each in islice(parts.values(), _SAMPLE) for part in each}
+    ranks = {}
+    for target, found in _matches(sample, resolver).items():
+        kind_names = resolver.names_of([target.kind])[target.kind] if target.kind else set()
+        if wanted:
+            least = 0.0 if name_key(wanted) in map(name_key, kind_names) else None
+        else:
+            least = _least_share(table, column, target, kind_names, resolver)
+        share = len(found) / len(sample)
+        pointing = [
+            found[c] == t for c, t in zip(column.cells, table.things, strict=True) if c in found
+        ]
+        is_echo = sum(pointing) > len(pointing) / 2  # another spelling of the row's own name
+        is_chance = len(found) < 2 and least == _UNANNOUNCED
+        if least is not None and share >= least and not is_echo and not is_chance:
+            is_key = target.by is None or _is_key(target.by)
+            ranks[target] = (least, not is_key, -share, target.by or "", target.kind or "")
+    return min(ranks, key=ranks.__getitem__, default=None)
+
+
+def _least_share(
+    table: Table, column: Column, target: Target, kind_names: Iterable[str], resolver: Resolver
+) -> float | None:
+    """How much of a column must match for it to point at the target; None if it cannot.
+
+    Any column of small numbers matches some ids, so numbers need the heading on their side.
+    """
+    by_words = lower_words(target.by.local_name) if target.by else []
+    by_key = target.by is None or _is_key(target.by)
+    if target.kind == table.kind:
+        if column is table.key or target.by == column.predicate:
+            return None
+        if by_key and _HIERARCHY & set(column.words):
+            return _ANNOUNCED
+    if any(_announces(column.words, name, by_words) for name in kind_names) and (
+        by_key or set(by_words) <= set(column.words)
+    ):
+        return _ANNOUNCED
+    if column is table.key or not by_key:
+        return None
+    if target.by == column.predicate:  # customer_no in both tables; but not id in both
+        return None if set(column.words) <= KEY_WORDS - {"sku"} else _UNANNOUNCED
+    if column.type is not TEXT or any(text.isdigit() for text in islice(column.values, _SAMPLE)):
+        return None
+    return _ANNOUNCED if resolver.properties.get(column.predicate) else _UNANNOUNCED
+
+
+def _announces(heading: list[str], kind: str, also: Collection[str] = ()) -> bool:
+    """Whether a heading ends by naming the kind: `home team` or `team id`, not `team size`."""
+    words = list(heading)
+    while words and not name_key(" ".join(words)).endswith(name_key(kind)):
+        if words.pop() not in {*KEY_WORDS, "name", *also}:
+            return False
+    return any(name_key(" ".join(words[start:])) == name_key(kind) for start in range(len(words)))
+
+
+def _is_key(predicate: Term) -> bool:
+    return bool(KEY_WORDS & set(lower_words(predicate.local_name)))
+
+
+def _matches(texts: Collection[str], resolver: Resolver) -> dict[Target, dict[str, Term]]:
+    """For each target, the texts that pick out exactly one of its things."""
+    holders = resolver.known.holders(texts)
+    kinds = resolver.kinds({holder.thing for each in holders.values() for holder in each})
+    things: dict[tuple[Target, str], dict[Term, bool]] = defaultdict(dict)
+    for text, each in holders.items():
+        for holder in each:
+            is_name = resolver.naming(holder) is not None
+            if is_name or (holder.predicate and holder.thing not in resolver.properties):
+                for kind in kinds[holder.thing]:
+                    exact = things[Target(kind, None if is_name else holder.predicate), text]
+                    exact[holder.thing] = exact.get(holder.thing) or holder.text == text
+    found: dict[Target, dict[str, Term]] = defaultdict(dict)
+    for (target, text), exact in things.items():
+        if len(best := [thing for thing in exact if exact[thing]] or [*exact]) == 1:
+            found[target][text] = best[0]
+    return found

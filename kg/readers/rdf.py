@@ -1,0 +1,124 @@
+"""The RDF syntaxes, parsed by Oxigraph."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice, repeat
+from typing import IO
+
+from pyoxigraph import DefaultGraph, Quad, RdfFormat, parse
+
+from kg.errors import InputError
+from kg.readers import jsonld, rdfxml
+from kg.readers.files import InputFile
+from kg.readers.literals import IllTyped
+from kg.readers.options import Format
+from kg.statements import BlankNodes, Statement
+from kg.terms import Term
+
+SYNTAXES = {
+    Format.TURTLE: RdfFormat.TURTLE,
+    Format.TRIG: RdfFormat.TRIG,
+    Format.NTRIPLES: RdfFormat.N_TRIPLES,
+    Format.NQUADS: RdfFormat.N_QUADS,
+    Format.RDFXML: RdfFormat.RDF_XML,
+    Format.JSONLD: RdfFormat.JSON_LD,
+}
+_WITH_GRAPHS = (Format.TRIG, Format.NQUADS, Format.JSONLD)
+_POSITION = re.compile(r"^Parser error (?:at|between) .*?\d+: ")
+_LINES_AT_ONCE = 10_000
+
+
+def read_rdf(file: InputFile, format: Format, blanks: BlankNodes) -> Iterator[Statement]:
+    confidence, has_graphs = file.options.confidence, format in _WITH_GRAPHS
+    ill_typed = IllTyped()
+    graph = None
+    for quad, place in _quads(file, format):
+        # Asking for the text once is several times faster than asking for three terms.
+        s, p, o = str(quad.triple if has_graphs else quad).split(" ", 2)
+        if s[0] == "_":
+            s = blanks[s]
+        if o[0] == '"':
+            o = _literal(o, place, ill_typed, file)
+        elif o[0] == "_":
+            o = blanks[o]
+        elif o[1] == "<":
+            raise file.error(f"RDF 1.2 triple terms are not supported: {o}")
+        if has_graphs:
+            graph = None if isinstance(quad.graph_name, DefaultGraph) else str(quad.graph_name)
+            graph = blanks[graph] if graph and graph[0] == "_" else graph
+        yield s, p, o, graph, place, confidence
+    file.notes.warnings += ill_typed.warnings()
+
+
+def _literal(text: str, place: str | None, ill_typed: IllTyped, file: InputFile) -> str:
+    if text[-1] == ">":
+        ill_typed.check(text, place)
+    elif text.endswith(("--ltr", "--rtl")):
+        raise file.error(f"RDF 1.2 text directions are not supported: {text}")
+    if "\\" in text:  # a fact's id must not depend on how the parser escapes
+        term = Term(text)
+        return Term.literal(term.value, term.datatype, term.language)
+    return text
+
+
+def _quads(file: InputFile, format: Format) -> Iterator[tuple[Quad, str | None]]:
+    if format in (Format.RDFXML, Format.JSONLD):
+        prepare = rdfxml.prepare if format is Format.RDFXML else jsonld.prepare
+        yield from zip(_parse_document(file, format, prepare(file)), repeat(None))
+        return
+    with file.open() as stream:
+        source = stream
+        start = stream.read(3)
+        if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or file.options.encoding:
+            source = io.BytesIO(file.text().read().encode())
+        elif start != codecs.BOM_UTF8:
+            stream.seek(0)
+        if format in (Format.NTRIPLES, Format.NQUADS):
+            yield from _parse_lines(file, format, source)
+        else:
+            yield from zip(_parse(file, format, source), repeat(None))
+
+
+def _parse(file: InputFile, format: Format, source: IO[bytes], skipped: int = 0) -> Iterator[Quad]:
+    base = file.options.base or file.path.as_uri()
+    try:
+        yield from parse(source, SYNTAXES[format], base_iri=base)
+    except SyntaxError as error:
+        line = error.lineno and error.lineno + skipped
+        raise file.error(_POSITION.sub("", error.msg), line, error.offset) from error
+    except ValueError as error:
+        raise file.error(str(error)) from error
+
+
+def _parse_lines(file: InputFile, format: Format, source: IO[bytes]) -> Iterator[tuple[Quad, str]]:
+    """N-Triples and N-Quads have one statement on each line that has any."""
+    skipped = 0
+    while block := b"".join(islice(source, _LINES_AT_ONCE)):
+        lines = block.splitlines()
+        places = [
+            f"line {number}"
+            for number, line in enumerate(lines, skipped + 1)
+            if line.lstrip()[:1] not in (b"", b"#")
+        ]
+        yield from zip(list(_parse(file, format, io.BytesIO(block), skipped)), places, strict=True)
+        skipped += len(lines)
+
+
+class _Trickle(io.BytesIO):
+    """Gives a line at a time, to learn how far a parser had read when it failed."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        return self.readline(size)
+
+
+def _parse_document(file: InputFile, format: Format, document: bytes) -> Iterator[Quad]:
+    source = _Trickle(document)
+    try:
+        yield from _parse(file, format, source)
+    except InputError as error:
+        # JSON-LD is rewritten before it is parsed, so its lines are not the file's.
+        is_xml = format is Format.RDFXML
+        line = document.count(b"\n", 0, max(source.tell() - 1, 0)) + 1 if is_xml else None
+        raise file.error(error.cause, line) from error

@@ -1,0 +1,201 @@
+"""Deciding whether a column holds numbers, dates or text, and reading its cells so.
+
+A column is judged as a whole. Where two readings are possible, it stays text and a warning
+names the option that settles it.
+"""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from datetime import date, time
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from kg.readers.grid import Grid
+from kg.readers.options import DateOrder, DecimalMark
+from kg.terms import XSD, Term
+from kg.words import counted
+
+_MOST = 0.6  # of a column's distinct values, for the rest to count as strays
+_SAMPLE = 500  # values tried before a column is read in full
+
+_NUMBER = (
+    r"(?P<whole>-?(?:0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group} \u00a0\u202f']\d{{3}})+|(?=\.\d)))"
+    r"(?:[{mark}](?P<fraction>\d+))?(?P<exponent>[eE][+-]?\d{{1,3}})?"
+)
+_NUMBERS = {
+    DecimalMark.POINT: re.compile(_NUMBER.format(group=",", mark="."), re.ASCII),
+    DecimalMark.COMMA: re.compile(_NUMBER.format(group=".", mark=","), re.ASCII),
+}
+_CODE = re.compile(r"0\d+")
+_LIST = re.compile(r"[\d-]+(,[\d-]+)+")
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+MONTHS = _MONTH_NAMES.split()
+_CLOCK = r"(?:[T ](?P<clock>\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)(?P<zone>Z|[+-]\d\d:\d\d)?)?"
+_DATES = [
+    re.compile(form + _CLOCK, re.ASCII)
+    for form in (
+        r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+        r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})",
+        r"(?P<first>\d\d?)[-/](?P<second>\d\d?)[-/](?P<year>\d{4})",
+        r"(?P<day>\d\d?)[- ](?P<name>[A-Za-z]{3,9})\.?[- ](?P<year>\d{4})",
+        r"(?P<name>[A-Za-z]{3,9})\.? (?P<day>\d\d?),? (?P<year>\d{4})",
+    )
+]
+
+Reader = Callable[[str], Term | None]
+
+
+@dataclass(frozen=True)
+class ValueType:
+    name: str
+    reader: Reader
+
+    def read(self, text: str) -> Term:
+        return self.reader(text) or Term.literal(text)
+
+
+TEXT = ValueType("text", Term.literal)
+
+
+def read_number(text: str, mark: DecimalMark = DecimalMark.POINT) -> Term | None:
+    """None for what only looks like one: 00501 and +41 are codes."""
+    if not (match := _NUMBERS[mark].fullmatch(text)):
+        return None
+    whole, fraction, exponent = match.groups()
+    if not whole.lstrip("-").isdigit():
+        whole = re.sub(r"[^-\d]", "", whole)
+    datatype = "double" if exponent else "decimal" if fraction else "integer"
+    digits = f"{whole}{'.' if fraction else ''}{fraction or ''}{exponent or ''}"
+    return Term(f'"{digits}"^^<{XSD}{datatype}>')
+
+
+def read_date(text: str, order: DateOrder = DateOrder.DMY) -> Term | None:
+    match = next(filter(None, (form.fullmatch(text) for form in _DATES)), None)
+    if match is None:
+        return None
+    parts = match.groupdict()
+    if "first" in parts:
+        pair = parts["first"], parts["second"]
+        parts["day"], parts["month"] = pair if order is DateOrder.DMY else pair[::-1]
+    elif "name" in parts:
+        months = (n for n, name in enumerate(MONTHS, 1) if name.startswith(parts["name"].lower()))
+        parts["month"] = next(months, 0)
+    try:
+        day = date(int(parts["year"]), int(parts["month"]), int(parts["day"])).isoformat()
+        if not parts["clock"]:
+            return Term.literal(day, XSD + "date")
+        hour, minute, second = f"{parts['clock']}:00".split(":")[:3]
+        clock = f"{time(int(hour), int(minute), int(second[:2]))}{second[2:]}"
+    except ValueError:
+        return None
+    return Term.literal(f"{day}T{clock}{parts['zone'] or ''}", XSD + "dateTime")
+
+
+def read_boolean(text: str) -> Term | None:
+    lower = text.lower()
+    return Term.literal(lower, XSD + "boolean") if lower in ("true", "false") else None
+
+
+class _Family(NamedTuple):
+    """Numbers or dates, and the two conventions for writing them."""
+
+    name: str
+    option: str  # that picks a convention
+    readers: dict[str, Reader]  # the more usual convention first
+    remark: str  # on a column in the other one
+
+    def conventions(self, text: str) -> list[str]:
+        return [convention for convention, read in self.readers.items() if read(text)]
+
+    def depends_on_convention(self, text: str) -> bool:
+        usual, other = self.readers.values()
+        return not text.isdigit() and usual(text) != other(text)
+
+
+_NUMBER_FAMILY = _Family(
+    "numbers",
+    "decimal",
+    {mark: partial(read_number, mark=mark) for mark in DecimalMark},
+    " with a decimal comma",
+)
+_DATE_FAMILY = _Family(
+    "dates",
+    "dates",
+    {order: partial(read_date, order=order) for order in DateOrder},
+    " with the month first",
+)
+
+
+def is_quantity(text: str) -> bool:
+    """Whether a cell is a number or a date in any convention."""
+    return bool(_NUMBER_FAMILY.conventions(text) or _DATE_FAMILY.conventions(text))
+
+
+def value_types(grid: Grid, columns: Mapping[str, Collection[str]]) -> dict[str, ValueType]:
+    """The type of each column, from its distinct values. One column can settle another's doubt."""
+    types = {
+        label: ValueType("true or false", read_boolean) if all(map(read_boolean, values)) else TEXT
+        for label, values in columns.items()
+    }
+    for family in (_NUMBER_FAMILY, _DATE_FAMILY):
+        doubts = {
+            label: [text for text in values if family.depends_on_convention(text)]
+            for label, values in columns.items()
+            if _belongs(family, values)
+        }
+        # The conventions that some value needs, as 1,5 needs a decimal comma.
+        needed = {
+            label: {fits[0] for fits in map(family.conventions, texts) if len(fits) == 1}
+            for label, texts in doubts.items()
+        }
+        for label in doubts:
+            evidence = needed[label] or set().union(*needed.values())
+            types[label] = _settle(grid, label, family, columns[label], doubts[label], evidence)
+    return types
+
+
+def _belongs(family: _Family, values: Collection[str]) -> bool:
+    sample = list(islice(values, _SAMPLE))
+    if sum(bool(family.conventions(text)) for text in sample) < _MOST * len(sample):
+        return False
+    if family is _DATE_FAMILY:
+        return True
+    # Codes, though most may lack the leading zero; or lists, where others are plainly lists.
+    return not any(_CODE.fullmatch(text) for text in values) and not any(
+        _LIST.fullmatch(text) and not family.conventions(text) for text in values
+    )
+
+
+def _settle(
+    grid: Grid,
+    label: str,
+    family: _Family,
+    values: Collection[str],
+    doubts: list[str],
+    evidence: set[str],
+) -> ValueType:
+    usual, other = family.readers
+    convention = getattr(grid.file.options, family.option)
+    if grid.delimiter == "," and len(doubts) < len(values) / 2:
+        evidence = evidence - {DecimalMark.COMMA}  # an odd "2,4" among whole numbers may be a list
+    if not convention and len(evidence) == 1:
+        [convention] = evidence
+    if not evidence and family is _NUMBER_FAMILY and grid.delimiter != ";":
+        doubts = [text for text in doubts if "," in text]  # 1.234 is taken at face value
+    if doubts and not convention:
+        grid.warn(
+            f'{label} has ambiguous {family.name}, such as "{doubts[0]}", and is kept as text;'
+            f" add --{family.option} {usual} or --{family.option} {other}"
+        )
+        return TEXT
+    reader = family.readers[convention or usual]
+    if strays := [text for text in values if not reader(text)]:
+        grid.warn(
+            f"{label} holds {family.name}, but for {counted(len(strays), 'value')} kept as text,"
+            f' such as "{strays[0][:40]}"'
+        )
+    return ValueType(family.name + (family.remark if doubts and convention == other else ""), reader)

@@ -1,7 +1,7 @@
 """From the names in tables and lists to the things and properties that they mean."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cached_property
 
 from kg.statements import Holder, Known

@@ -198,4 +198,6 @@ def _settle(
             f"{label} holds {family.name}, but for {counted(len(strays), 'value')} kept as text,"
             f' such as "{strays[0][:40]}"'
         )
-    return ValueType(family.name + (family.remark if doubts and convention == other else ""), reader)
+    return ValueType(
+        family.name + (family.remark if doubts and convention == other else ""), reader
+    )

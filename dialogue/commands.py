@@ -1,0 +1,114 @@
+"""Slash commands. Each states its name, arguments and help once; /help is made from those."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from dialogue.english.text import one_line, quoted
+from dialogue.reading import Reading
+from dialogue.rendering import render_evidence
+from dialogue.response import Grammar, GroundedResponse, Path, ResponseDetail, Status
+from dialogue.telling.pages import answer
+from kg import InputError
+
+if TYPE_CHECKING:
+    from dialogue.conversation import Conversation
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    """`run` gives a response, or the text of a confirmation. It may raise an InputError."""
+
+    name: str
+    arguments: str
+    help: str
+    run: Callable[[Conversation, str], GroundedResponse | str]
+    choices: Sequence[str] = ()  # for completion
+
+
+def _help(conversation: Conversation, argument: str) -> str:
+    usages = {f"/{c.name} {c.arguments}".strip(): c.help for c in conversation.commands.values()}
+    width = max(map(len, usages))
+    return "\n".join(
+        [
+            "Ask what something is (“describe X”), or for one of its properties (“the owner of X”,"
+            " “what depends on X?”). “It” is the thing last discussed.",
+            "",
+            *(f"  {usage:{width}}  {text}" for usage, text in usages.items()),
+        ]
+    )
+
+
+def _detail(conversation: Conversation, argument: str) -> str:
+    if argument:
+        conversation.state.detail = ResponseDetail(argument)
+    return f"Detail is {'now ' * bool(argument)}{conversation.state.detail}."
+
+
+def _grammar(conversation: Conversation, argument: str) -> str:
+    if argument:
+        conversation.state.grammar = Grammar(argument)
+    return f"The grammar is {'now ' * bool(argument)}{conversation.state.grammar}."
+
+
+def _more(conversation: Conversation, argument: str) -> GroundedResponse | str:
+    state = conversation.state
+    if state.rest:
+        page = state.rest.next_page(state.grammar)
+        state.rest, state.last = page.rest, page.response
+        return page.response.model_copy(update={"path": Path.DISCOURSE})
+    if state.topic is None:
+        text = "There is no topic yet. Ask about something first."
+        return GroundedResponse.saying(text, Status.NOT_UNDERSTOOD, unread=["more"])
+    if state.described and state.detail is not ResponseDetail.CONCISE:
+        return f"That is all that is recorded about {one_line(state.topic.label)}."
+    return conversation.tell(Reading(state.topic.term), Path.DISCOURSE)
+
+
+def _why(conversation: Conversation, argument: str) -> str:
+    last = conversation.state.last
+    return render_evidence(last) if last else "There is no answer to explain yet."
+
+
+def _sources(conversation: Conversation, argument: str) -> str:
+    last = conversation.state.last
+    cited = {said.source for triple in last.triples for said in triple.sources} if last else set()
+    lines = []
+    for source in conversation.engine.snapshot().sources():
+        notes = [f"revision {source.revision}"]
+        notes += [f"SHA-256 {source.hash[:12]}"] if source.hash else []
+        notes += ["cited in the last answer"] if source.name in cited else []
+        lines.append(f"  {one_line(source.name)} ({', '.join(notes)})")
+    return "\n".join(["Sources:", *lines]) if lines else "There are no sources yet."
+
+
+def _remember(conversation: Conversation, argument: str) -> str:
+    parts = [part.strip() for part in argument.split("|")]
+    if len(parts) != 3 or not all(parts):
+        raise InputError("give three parts, as in /remember Mars | moon | Phobos")
+    fact = conversation.engine.remember(*parts)
+    lookup = conversation.lookup()
+    said = " | ".join(one_line(lookup.label(term)) for term in fact.triple)
+    reading = Reading(fact.triple.subject, fact.triple.predicate)
+    response = answer(lookup, reading, conversation.state.grammar).response
+    noted = f"Noted {quoted(said)} under the name {one_line(conversation.engine.actor)}."
+    return f"{noted} {response.prose}" if response.conflicts else noted
+
+
+def _clear(conversation: Conversation, argument: str) -> str:
+    conversation.state.clear()
+    return "The conversation is forgotten. The graph is as it was."
+
+
+COMMANDS = (
+    Command("help", "", "show this", _help),
+    Command("detail", "[LEVEL]", "concise, normal or full", _detail, tuple(ResponseDetail)),
+    Command("grammar", "[NAME]", "narrative, formal or terse", _grammar, tuple(Grammar)),
+    Command("more", "", "go on with the last answer", _more),
+    Command("why", "", "show the facts behind the last answer", _why),
+    Command("sources", "", "list the graph's sources", _sources),
+    Command("remember", "S | P | O", "store a fact under your name", _remember),
+    Command("clear", "", "forget the conversation", _clear),
+)

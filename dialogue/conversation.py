@@ -1,0 +1,154 @@
+"""The turn processor, which the chat, scripts and Python programs share."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from dialogue import abstaining
+from dialogue.channel import OperatorChannel, OutboundMessage
+from dialogue.commands import COMMANDS, Command
+from dialogue.english.text import capitalised, one_line, printable
+from dialogue.intents import CommandIntent, Pleasantry, classify
+from dialogue.lookup import Lookup
+from dialogue.reading import Reading
+from dialogue.response import GroundedResponse, Path, Status
+from dialogue.state import ConversationState, Referent, Speaker
+from dialogue.telling.pages import MOST_ROWS, answer
+from dialogue.understanding.choice import choose
+from dialogue.understanding.failure import Unknown, explain
+from dialogue.understanding.lexicon import lexicon_for
+from dialogue.understanding.mentions import (
+    Question,
+    find_mentions,
+    find_misspellings,
+    find_pronouns,
+)
+from dialogue.understanding.options import options, picked, position
+from dialogue.understanding.rules import candidates
+from dialogue.understanding.tokens import DESCRIBING
+from kg import Engine, InputError
+
+MOST_WORDS = 60
+MOST_CHARACTERS = 2_000
+
+
+class Conversation:
+    """Answers turn by turn. Each turn reads the graph as it is then.
+
+    `commands` adds to, or replaces, the slash commands; `limit` bounds an answer's rows.
+    """
+
+    def __init__(
+        self,
+        engine: Engine,
+        state: ConversationState | None = None,
+        *,
+        channel: OperatorChannel | None = None,
+        commands: Iterable[Command] = (),
+        limit: int = MOST_ROWS,
+    ) -> None:
+        self.engine = engine
+        self.state = state or ConversationState()
+        self.channel = channel or OperatorChannel()
+        self.commands = {command.name: command for command in (*COMMANDS, *commands)}
+        self._limit = limit
+
+    def say(self, text: str) -> OutboundMessage:
+        """Takes a turn, and sends the reply through the channel as well as returning it."""
+        state = self.state
+        response = self._respond(text.encode(errors="replace").decode())
+        stamp = {"grammar": state.grammar, "revision": self.engine.snapshot().revision}
+        response = response if response.is_grounded else response.model_copy(update=stamp)
+        message = OutboundMessage.of(response, state.detail)
+        discussed = (state.topic, *state.answered) if state.topic and response.is_grounded else ()
+        state.record(Speaker.OPERATOR, text)
+        state.record(Speaker.AGENT, response.prose, discussed)
+        self.channel.send(message)
+        return message
+
+    def ask(self, text: str) -> GroundedResponse:
+        return self.say(text).response
+
+    def lookup(self) -> Lookup:
+        return lexicon_for(self.engine.snapshot()).lookup
+
+    def tell(self, reading: Reading, path: Path = Path.GROUNDED) -> GroundedResponse:
+        """Answers a reading, and makes its subject the topic."""
+        state, lookup = self.state, self.lookup()
+        page = answer(lookup, reading, state.grammar, self._limit)
+        labels = lookup.snapshot.names.labels(page.things)
+        state.topic = Referent(reading.subject, lookup.label(reading.subject))
+        state.answered = tuple(Referent(term, labels.get(term, "")) for term in page.things)
+        state.described = reading.predicate is None
+        state.rest, state.last = page.rest, page.response if page.response.triples else None
+        return page.response.model_copy(update={"path": path})
+
+    def _respond(self, text: str) -> GroundedResponse:
+        match classify(text):
+            case CommandIntent(name, argument):
+                return self._run(name, argument)
+            case Pleasantry(reply):
+                return GroundedResponse.saying(reply)
+        words = text.split()
+        if not words:
+            return abstaining.refusal("That is an empty question.")
+        if len(words) > MOST_WORDS or len(text) > MOST_CHARACTERS:
+            limits = f"{MOST_WORDS} words and {MOST_CHARACTERS:,} characters"
+            return abstaining.refusal(f"That is too long for me: keep within {limits}.")
+        if offered := self.state.options:
+            if position(text.strip(), len(offered)) is not None and not picked(text, offered):
+                return abstaining.ambiguous(offered, len(offered))
+            self.state.options = []
+            if option := picked(text, offered):
+                return self.tell(option.reading, Path.DISCOURSE)
+        return self._answer(text)
+
+    def _run(self, name: str, argument: str) -> GroundedResponse:
+        if name not in self.commands:
+            return abstaining.refusal(
+                f"There is no /{one_line(name)}. /help lists the commands.", [f"/{name}"]
+            )
+        try:
+            result = self.commands[name].run(self, argument)
+        except InputError as error:
+            message = str(error) if error.file else capitalised(str(error)).rstrip(".") + "."
+            return abstaining.refusal(printable(message), argument.split())
+        return GroundedResponse.saying(result) if isinstance(result, str) else result
+
+    def _answer(self, text: str) -> GroundedResponse:
+        """The grounded path, then discourse, then synthesis."""
+        lexicon = lexicon_for(self.engine.snapshot())
+        lookup = lexicon.lookup
+        if not lookup.schema.properties:
+            return GroundedResponse.saying("The graph is empty. Load a file first.", Status.UNKNOWN)
+        question = Question(text, lexicon)
+        find_mentions(question)
+        path, readings = Path.GROUNDED, choose(lexicon, candidates(question))
+        if not readings:
+            find_misspellings(question)
+            readings = choose(lexicon, candidates(question))
+        # With a topic, "and the population?" asks for a value, not for what a population is.
+        is_elliptical = not DESCRIBING.intersection(question.words()) and any(
+            r.predicate is None and r.subject in lookup.schema.properties for r in readings
+        )
+        if (not readings or is_elliptical) and (again := self._in_context(question)):
+            path, readings = Path.DISCOURSE, again
+        if len(readings) == 1:
+            return self.tell(readings[0], path)
+        if readings:
+            self.state.options = options(lookup, readings)
+            return abstaining.ambiguous(self.state.options, len(readings))
+        failure = explain(question)
+        if isinstance(failure, Unknown):
+            self.state.drop_topic()  # or "it" would next mean what came before
+            return abstaining.unknown(failure)
+        return abstaining.synthesis(lookup, failure, self.state.grammar)
+
+    def _in_context(self, question: Question) -> list[Reading]:
+        state = self.state
+        if state.topic is None:
+            return []
+        several = len(state.answered) > 1
+        referents = [state.topic] if several else [state.topic, *state.answered]
+        again = replace(question)
+        find_pronouns(again, [referent.term for referent in referents], several=several)
+        return choose(question.lexicon, candidates(again))

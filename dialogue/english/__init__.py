@@ -1,0 +1,1 @@
+"""General English: inflection, and the phrases that property names stand for."""

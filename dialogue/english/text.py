@@ -1,0 +1,83 @@
+"""Small pieces of sentence-making."""
+
+import re
+from collections.abc import Sequence
+
+from inflection import pluralize, singularize
+
+from kg.words import split_words
+
+# Control characters, and those that reorder the text around them.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_VOWEL_SOUND = re.compile(r"(?!uni|use|usu|uti|eu|one\b)[aeiou]|hour|honest|heir|8|1[18]\b", re.I)
+_SAME_IN_PLURAL = {"data", "metadata", "media", "software", "hardware", "staff", "gas", "alias"}
+
+
+def printable(text: str) -> str:
+    """The text with terminal escapes spelled out, so that showing it can do nothing else."""
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def quoted(text: str) -> str:
+    return f"“{text}”"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def series(items: Sequence[str], conjunction: str = "and") -> str:
+    """`a, b and c`, with semicolons when the items have commas of their own."""
+    if len(items) < 2:
+        return "".join(items)
+    if any(", " in item and item[0] != "“" for item in items):
+        return f"{'; '.join(items[:-1])}; {conjunction} {items[-1]}"
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def with_article(noun: str) -> str:
+    first = noun.split(" ", 1)[0]
+    is_spelled_out = first.isupper() and len(first) < 4
+    vowel = first[0] in "AEFHILMNORSX" if is_spelled_out else _VOWEL_SOUND.match(first)
+    return f"{'an' if vowel else 'a'} {noun}"
+
+
+def common_noun(name: str) -> str:
+    """`ExhaustFan` as `exhaust fan`. Acronyms and proper nouns within a phrase keep their case."""
+    if " " in name and not name.istitle() and not name.isupper():
+        first, rest = name.split(" ", 1)
+        return f"{first.lower() if first.istitle() else first} {rest}"
+    words = split_words(name) or [name]
+    is_shouted = len(words) > 1 and name.isupper() and name.replace("_", "").isalpha()
+    return " ".join(w.lower() if (w.istitle() and w.isalpha()) or is_shouted else w for w in words)
+
+
+def plural(noun: str) -> str:
+    head, tail = _head(noun)
+    last = head.rsplit(" ", 1)[-1]
+    if last in _SAME_IN_PLURAL or is_plural(noun) or not last[-1:].isalpha():
+        return noun
+    is_regular = last.isupper() or last.endswith(("base", "um", "human"))
+    return (head + "s" if is_regular else pluralize(head)) + tail
+
+
+def singular(noun: str) -> str:
+    head, tail = _head(noun)
+    return singularize(head) + tail if is_plural(noun) else noun
+
+
+def is_plural(noun: str) -> bool:
+    last = _head(noun)[0].rsplit(" ", 1)[-1]
+    if last in _SAME_IN_PLURAL or last.isupper() or last.endswith(("ss", "us", "is", "a", "ics")):
+        return False
+    return singularize(last) != last
+
+
+def _head(noun: str) -> tuple[str, str]:
+    """Splits `country of origin` after the word that takes the plural."""
+    match = re.search(r" (?:(?:of|in|for|per|to|at|by) |\()", noun)
+    return (noun[: match.start()], noun[match.start() :]) if match else (noun, "")

@@ -1,0 +1,69 @@
+"""The forms of verbs, and the nouns for those who do them."""
+
+import re
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+# As properties these are more often plural nouns, or nouns of another meaning.
+_NOUNS_TOO = {"stars", "orders", "issues", "records", "authors", "awards", "reviews", "reports"}
+_NOUNS_TOO |= {"releases", "rules", "tests", "changes", "mentors", "sponsors", "licenses", "stores"}
+_AGENT = re.compile(r"(\w{3,}?)(?:er|or|ent|ant|r)s?")
+
+
+class Verb(NamedTuple):
+    base: str
+    present: str
+    past: str
+    participle: str
+    is_act: bool  # over once it is done
+
+
+def verb_of(word: str) -> Verb | None:
+    """The verb of which the word is a form."""
+    return _verbs().get(word)
+
+
+def is_present(word: str) -> bool:
+    verb = verb_of(word)
+    return verb is not None and word == verb.present and word not in _NOUNS_TOO
+
+
+def is_participle(word: str) -> bool:
+    if verb := verb_of(word):
+        return word == verb.participle
+    return len(word) > 4 and word.endswith("ed") and not word.endswith("eed")
+
+
+def doer_of(word: str) -> Verb | None:
+    """The verb that an `owner`, a `director` or a `dependent` does."""
+    if verb_of(word) or not (match := _AGENT.fullmatch(word)):
+        return None
+    root = match[1]
+    spellings = (root, root + "e", root[:-1] + "y" * root.endswith("i"))
+    return next((v for s in spellings if (v := verb_of(s)) and v.base == s), None)
+
+
+def present_of(base: str) -> str:
+    if re.search("[^aeiou]y$", base):
+        return base[:-1] + "ies"
+    return base + ("es" if base.endswith(("s", "x", "ch", "sh", "o")) else "s")
+
+
+def base_of(present: str) -> str:
+    if verb := verb_of(present):
+        return verb.base
+    return "have" if present == "has" else re.sub("ies$", "y", present).removesuffix("s")
+
+
+@cache
+def _verbs() -> dict[str, Verb]:
+    forms: dict[str, Verb] = {}
+    for line in files(__package__).joinpath("verbs.txt").read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            base, *irregular = line.removesuffix("*").split()
+            regular = re.sub("(?<=[^aeiou])y$", "i", base).removesuffix("e") + "ed"
+            past, participle = irregular or (regular, regular)
+            verb = Verb(base, present_of(base), past, participle, line.endswith("*"))
+            forms |= dict.fromkeys(verb[:4], verb)
+    return forms

@@ -1,0 +1,45 @@
+"""What a turn is for. Some plain sentences are other spellings of a command."""
+
+import re
+from typing import NamedTuple
+
+_SPOKEN = {
+    "detail": r"(?:set|change) (?:the )?(?:response )?detail(?: level)?(?: to)?(?: (\S+))?",
+    "grammar": r"(?:set|change) (?:the )?grammar(?: to)?(?: (\S+))?",
+    "more": r"(?:(?:tell|show) me )?more(?: about (?:it|that))?|go on|continue|what else|next",
+    "why": r"why|how do you know(?: that)?",
+    "help": r"help|what can (?:you do|i ask)",
+}
+_PLEASANTRIES = {
+    r"(?:hello|hi|hey|good (?:morning|afternoon|evening))(?: there| akh)?": (
+        "Hello. Ask me about anything in the graph, or type /help."
+    ),
+    r"thanks(?: a lot)?|thank you|cheers": "You're welcome.",
+}
+
+
+class CommandIntent(NamedTuple):
+    name: str
+    argument: str
+
+
+class Pleasantry(NamedTuple):
+    reply: str
+
+
+class QuestionIntent(NamedTuple):
+    text: str
+
+
+def classify(text: str) -> CommandIntent | Pleasantry | QuestionIntent:
+    if match := re.fullmatch(r"/([^\s/]*)(?:\s+(.*))?", text.strip(), re.DOTALL):
+        return CommandIntent(match[1].lower(), match[2] or "")
+    plain = " ".join(text.lower().split()).rstrip(".!? ")
+    plain = plain.removeprefix("please ").removesuffix(" please").rstrip(",")
+    for name, pattern in _SPOKEN.items():
+        if match := re.fullmatch(pattern, plain):
+            return CommandIntent(name, match[1] if match.lastindex else "")
+    for pattern, reply in _PLEASANTRIES.items():
+        if re.fullmatch(pattern, plain):
+            return Pleasantry(reply)
+    return QuestionIntent(text)

@@ -1,0 +1,72 @@
+"""Small questions to a snapshot, which understanding and telling both ask."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from dialogue.english.phrases import Phrase, phrase_for
+from dialogue.english.text import common_noun, one_line
+from kg import Kind, OneOf, Pattern, Query, Snapshot, Sort, Term, Triple, Var
+from kg.vocabulary import OWL, RDF, RDFS
+
+_S, _P, _O = Var("s"), Var("p"), Var("o")
+# Classes that everything is in, and so say nothing.
+VACUOUS = {OWL.Thing, OWL.NamedIndividual, RDFS.Resource}
+
+
+class Lookup:
+    """Remembers what does not change within its snapshot."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.schema = snapshot.schema
+        self._phrases: dict[Term, Phrase] = {}
+
+    @cached_property
+    def vocabulary(self) -> Mapping[Term, str]:
+        """The label of every property and class in use."""
+        classes = (kind.term for kind in self.schema.members if kind.typed)
+        return self.snapshot.names.labels([*self.schema.properties, *classes])
+
+    def label(self, term: Term) -> str:
+        known = self.vocabulary.get(term)
+        return known or self.snapshot.names.labels([term]).get(term, "something unnamed")
+
+    def noun(self, kind: Term) -> str:
+        return one_line(common_noun(self.label(kind)))
+
+    def phrase(self, predicate: Term) -> Phrase:
+        if predicate not in self._phrases:
+            ends = self.schema.ends(predicate)
+            links = any(isinstance(end, Kind) or end <= Sort.BLANK for end in ends)
+            name = one_line(self.label(predicate))
+            self._phrases[predicate] = phrase_for(predicate, name, links=links)
+        return self._phrases[predicate]
+
+    def triples(
+        self,
+        subjects: Iterable[Term] | None = None,
+        predicates: Iterable[Term] | None = None,
+        objects: Iterable[Term] | None = None,
+        limit: int | None = None,
+    ) -> list[Triple]:
+        """The facts whose parts are among those given."""
+        given = zip((_S, _P, _O), (subjects, predicates, objects), strict=True)
+        filters = tuple(OneOf(var, tuple(terms)) for var, terms in given if terms is not None)
+        if not all(condition.terms for condition in filters):
+            return []
+        query = Query((_S, _P, _O), (Pattern(_S, _P, _O),), filters, limit)
+        return [Triple(*row.values) for row in self.snapshot.run(query)]
+
+    def kinds(self, things: Iterable[Term]) -> Mapping[Term, list[Term]]:
+        """The named classes of each thing; an empty list for any other term."""
+        kinds = defaultdict(list)
+        for thing, _, kind in self.triples(things, [RDF.type]):
+            if kind.sort is Sort.IRI and kind not in VACUOUS:
+                kinds[thing].append(kind)
+        return kinds
+
+    @cached_property
+    def single_valued(self) -> set[Term]:
+        """The properties that are declared to have at most one value."""
+        return {t.subject for t in self.triples(None, [RDF.type], [OWL.FunctionalProperty])}

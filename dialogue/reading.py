@@ -1,0 +1,52 @@
+"""What a question asks for: the result of understanding, and the input to telling."""
+
+from dataclasses import dataclass
+
+from dialogue.english.phrases import Form
+from dialogue.lookup import Lookup
+from kg import OneOf, Pattern, Query, Term, Var
+from kg.vocabulary import RDF
+
+ANSWER = Var("answer")
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """All about a subject, or with a `predicate`, one property of it."""
+
+    subject: Term
+    predicate: Term | None = None
+    outward: bool = True  # whether the subject has the property, or is its value
+    answer_kind: Term | None = None
+    spellings: tuple[Term, ...] = ()  # further literals that the subject stands for
+    remarks: tuple[str, ...] = ()  # on how the words were taken, such as a misspelling
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return self.subject, *self.spellings
+
+    def query(self, predicate: Term | Var, outward: bool) -> Query:
+        """What the subject is linked to in one direction."""
+        subject = Var("value") if self.spellings else self.subject
+        ends = (subject, ANSWER) if outward else (ANSWER, subject)
+        where = [Pattern(ends[0], predicate, ends[1])]
+        if self.answer_kind:
+            where.append(Pattern(ANSWER, RDF.type, self.answer_kind))
+        filters = (OneOf(subject, self.terms),) if isinstance(subject, Var) else ()
+        return Query((ANSWER,), tuple(where), filters)
+
+
+def interpretation(lookup: Lookup, reading: Reading, name: str | None = None) -> str:
+    """A reading in plain words: `capital of Texas (state)`, `what depends on auth`."""
+    if name is None:
+        kinds = lookup.kinds([reading.subject])[reading.subject]
+        name = lookup.label(reading.subject) + (f" ({lookup.noun(kinds[0])})" if kinds else "")
+    if reading.predicate is None:
+        return f"description of {name}"
+    phrase = lookup.phrase(reading.predicate)
+    what = f"which {lookup.noun(reading.answer_kind)}" if reading.answer_kind else "what"
+    if phrase.form in (Form.NOUN, Form.NOUN_VERB, Form.EVENT):
+        noun = phrase.text if phrase.form is Form.NOUN else f"“{phrase.text}” value"
+        return f"{noun} of {name}" if reading.outward else f"{what} has the {noun} {name}"
+    verb = phrase.label if phrase.form is Form.VERB else f"is {phrase.label}"
+    return f"{what} {name} {verb}" if reading.outward else f"{what} {verb} {name}"

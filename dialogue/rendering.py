@@ -1,0 +1,122 @@
+"""A response as text, at each level of detail."""
+
+from collections.abc import Iterable, Iterator
+
+from dialogue.english.text import one_line, series
+from dialogue.response import Citation, GroundedResponse, GroundedTriple, ResponseDetail
+from kg.provenance import confidence_level
+from kg.words import counted
+
+_MOST_PLACES = 4  # listed for one source
+_LONGEST_TERM = 100
+
+
+def render(response: GroundedResponse, detail: ResponseDetail) -> str:
+    if detail is ResponseDetail.CONCISE:
+        return " ".join(sentence.text for sentence in response.sentences if sentence.essential)
+    evidence = _Evidence(response)
+    parts = [evidence.cited_prose()]
+    if evidence.stated:
+        parts.append(evidence.details() if detail is ResponseDetail.FULL else evidence.summary())
+    return "\n\n".join(parts)
+
+
+def render_evidence(response: GroundedResponse) -> str:
+    """All that the full level adds to the prose."""
+    return _Evidence(response).details()
+
+
+class _Evidence:
+    """The facts that a response's sentences state, with their sources numbered."""
+
+    def __init__(self, response: GroundedResponse) -> None:
+        self._response = response
+        self._by_id = {triple.id: triple for triple in response.triples}
+        self.stated = self._triples(i for s in response.sentences for i in s.fact_ids)
+        self._citations: dict[str, list[Citation]] = {}
+        for citation in (each for triple in self.stated for each in triple.sources):
+            self._citations.setdefault(citation.source, []).append(citation)
+        self._numbers = {source: number for number, source in enumerate(self._citations, 1)}
+
+    def cited_prose(self) -> str:
+        """Marks each run of sentences that have the same sources, at its end."""
+        sentences = self._response.sentences
+        marks = [self._marks(self._triples(sentence.fact_ids)) for sentence in sentences]
+        return " ".join(
+            f"{sentence.text} {mark}" if mark and mark != following else sentence.text
+            for sentence, mark, following in zip(sentences, marks, [*marks[1:], ""], strict=True)
+        )
+
+    def summary(self, *, hashes: bool = False) -> str:
+        lines = ["Sources:"]
+        for source, citations in self._citations.items():
+            line = f"  [{self._numbers[source]}] {one_line(source)}{_places(citations)}"
+            digest = hashes and citations[0].hash
+            lines.append(f"{line} (SHA-256 {digest[:12]})" if digest else line)
+        if self._response.is_grounded:
+            confidence = self._response.confidence
+            lines.append(f"Confidence: {confidence_level(confidence)} ({confidence:.2f})")
+        return "\n".join(lines)
+
+    def details(self) -> str:
+        response = self._response
+        lines = [self.summary(hashes=True)]
+        if response.is_grounded:
+            lines.append(f"  {self._derivation()}")
+        lines += ["", f"Facts, at revision {response.revision}:"]
+        lines += (line for triple in self.stated for line in self._fact(triple))
+        if response.gaps:
+            lines += ["", "Gaps:"]
+            lines += (
+                f"  {one_line(gap.predicate)}: not recorded here, though it is for {gap.have:,}"
+                f" of {gap.of:,} {one_line(gap.kind)}"
+                for gap in response.gaps
+            )
+        if response.interpretation:
+            lines += ["", f"Read as: {one_line(response.interpretation)}"]
+        return "\n".join(lines)
+
+    def _derivation(self) -> str:
+        triples, confidence = self._response.triples, self._response.confidence
+        weakest = min(triples, key=lambda triple: triple.confidence)
+        rule = "A fact counts for what its best source gives it, and an answer for its weakest"
+        if confidence < weakest.confidence:
+            return f"{rule} row, whose facts are multiplied."
+        if all(triple.confidence == confidence for triple in triples):
+            return (
+                f"{rule} fact. Here that is {confidence:.2f} for {counted(len(triples), 'fact')}."
+            )
+        return f"{rule} fact: {_triple(weakest)} ({confidence:.2f})."
+
+    def _fact(self, triple: GroundedTriple) -> Iterator[str]:
+        yield f"  {triple.id}  {_triple(triple)}"
+        for said in triple.sources:
+            where = one_line(", ".join(filter(None, (said.source, said.place))))
+            number = self._numbers[said.source]
+            yield f"      [{number}] {where}: {said.derivation}, {said.confidence:.2f}"
+
+    def _triples(self, ids: Iterable[str]) -> list[GroundedTriple]:
+        return [self._by_id[each] for each in dict.fromkeys(ids) if each in self._by_id]
+
+    def _marks(self, triples: list[GroundedTriple]) -> str:
+        numbers = {self._numbers[said.source] for triple in triples for said in triple.sources}
+        return "".join(f"[{number}]" for number in sorted(numbers))
+
+
+def _triple(triple: GroundedTriple) -> str:
+    parts = map(one_line, (triple.subject, triple.predicate, triple.object))
+    return " | ".join(p if len(p) <= _LONGEST_TERM else p[:_LONGEST_TERM] + "…" for p in parts)
+
+
+def _places(citations: list[Citation]) -> str:
+    """`, rows 2 and 7`; with the column when there is only one cell."""
+    places = list(dict.fromkeys(one_line(each.place) for each in citations if each.place))
+    if len(places) < 2:
+        return "".join(f", {place}" for place in places)
+    rows = [place.split(", column ")[0].rpartition(" ") for place in places]
+    if len({unit for unit, _, _ in rows}) > 1:
+        return f", {counted(len(places), 'place')}"
+    numbers = sorted({number for _, _, number in rows}, key=lambda number: (len(number), number))
+    if len(numbers) > _MOST_PLACES + 1:
+        numbers[_MOST_PLACES:] = [f"{len(numbers) - _MOST_PLACES:,} more"]
+    return f", {rows[0][0]}{'s' * (len(numbers) > 1)} {series(numbers)}"

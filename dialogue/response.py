@@ -1,0 +1,154 @@
+"""An answer, with the facts behind it."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from kg import InputError
+
+
+class _Setting(StrEnum):
+    """A choice that users type, in any letter case."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> _Setting:
+        for member in cls:
+            if member == str(value).strip().lower():
+                return member
+        raise SettingError(f"{value!r} is not one of {', '.join(cls)}")
+
+
+class SettingError(InputError, ValueError):
+    """There is no such grammar or level of detail."""
+
+
+class ResponseDetail(_Setting):
+    CONCISE = "concise"
+    NORMAL = "normal"
+    FULL = "full"
+
+
+class Grammar(_Setting):
+    NARRATIVE = "narrative"
+    FORMAL = "formal"
+    TERSE = "terse"
+
+
+class Status(StrEnum):
+    ANSWERED = "answered"
+    EMPTY = "empty"
+    DONE = "done"
+    AMBIGUOUS = "ambiguous"
+    UNKNOWN = "unknown"
+    NOT_UNDERSTOOD = "not_understood"
+
+    @property
+    def succeeded(self) -> bool:
+        return self in (Status.ANSWERED, Status.EMPTY, Status.DONE)
+
+
+class Path(StrEnum):
+    """How a turn was read."""
+
+    GROUNDED = "grounded"  # on its own
+    DISCOURSE = "discourse"  # with the conversation's help
+    SYNTHESIS = "synthesis"  # not at all; the closest facts are shown
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Citation(_Model):
+    """One source's word for a fact."""
+
+    source: str
+    place: str | None = None
+    hash: str | None = None
+    confidence: float = 1.0
+    derivation: str = "asserted"
+    revision: int = 0
+
+
+class GroundedTriple(_Model):
+    id: str
+    subject: str
+    predicate: str
+    object: str
+    confidence: float
+    derivation: str
+    sources: list[Citation]
+
+
+class Conflict(_Model):
+    """Several values for a property that can have only one; the most trusted first."""
+
+    code: str = "GR-004"
+    subject: str
+    predicate: str
+    values: list[str]
+    fact_ids: list[str]
+
+
+class Gap(_Model):
+    """A property that things of the subject's kind usually have, and the subject lacks."""
+
+    predicate: str
+    kind: str  # in the plural
+    have: int
+    of: int
+
+
+class Sentence(_Model):
+    text: str
+    fact_ids: list[str] = []
+    essential: bool = False  # shown even at the concise level
+
+
+class GroundedResponse(_Model):
+    status: Status = Status.ANSWERED
+    path: Path = Path.GROUNDED
+    grammar: Grammar = Grammar.NARRATIVE
+    sentences: list[Sentence] = []
+    interpretation: str | None = None
+    sparql: str | None = None
+    columns: list[str] = []
+    rows: list[list[str | None]] = []
+    truncated: bool = False
+    triples: list[GroundedTriple] = Field(default=[], description="at most 1,000")
+    fact_count: int = 0
+    confidence: float = 0.0
+    conflicts: list[Conflict] = []
+    gaps: list[Gap] = []
+    untold: int = Field(default=0, description="facts that the sentences leave for later pages")
+    choices: list[str] = []
+    suggestions: list[str] = []
+    unread: list[str] = []
+    revision: int = 0
+
+    @classmethod
+    def saying(cls, text: str, status: Status = Status.DONE, **fields: object) -> GroundedResponse:
+        """A response that rests on no facts."""
+        sentences = [Sentence(text=text, essential=True)]
+        return cls.model_validate({"status": status, "sentences": sentences, **fields})
+
+    @property
+    def prose(self) -> str:
+        """The sentences alone, without sources or confidence."""
+        return " ".join(sentence.text for sentence in self.sentences)
+
+    @property
+    def provenance_ids(self) -> list[str]:
+        return [triple.id for triple in self.triples]
+
+    @property
+    def is_grounded(self) -> bool:
+        return self.status in (Status.ANSWERED, Status.EMPTY)
+
+    def render(self, detail: ResponseDetail | str = ResponseDetail.NORMAL) -> str:
+        """Plain text that is safe to print."""
+        from dialogue.rendering import render
+
+        return render(self, ResponseDetail(detail))

@@ -1,0 +1,66 @@
+"""What a conversation remembers. None of it enters the graph."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from dialogue.response import Grammar, GroundedResponse, ResponseDetail
+from dialogue.telling.pages import Rest
+from dialogue.understanding.options import Option
+from kg import Term
+
+MOST_TURNS = 10
+_MOST_REFERENTS = 10
+
+
+class Speaker(StrEnum):
+    OPERATOR = "operator"
+    AGENT = "agent"
+
+
+class Referent(NamedTuple):
+    term: Term
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class ConversationTurn:
+    speaker: Speaker
+    text: str
+    referents: tuple[Referent, ...] = ()
+
+
+@dataclass
+class ConversationState:
+    grammar: Grammar = Grammar.NARRATIVE
+    detail: ResponseDetail = ResponseDetail.NORMAL
+    turns: deque[ConversationTurn] = field(default_factory=lambda: deque(maxlen=MOST_TURNS))
+    topic: Referent | None = None  # what the last answer was about
+    answered: tuple[Referent, ...] = ()  # the things that it gave
+    described: bool = False  # whether it was a description
+    last: GroundedResponse | None = None  # that had facts, for /why
+    rest: Rest | None = None  # for "tell me more"
+    options: list[Option] = field(default_factory=list)  # on offer to the next turn
+
+    def __post_init__(self) -> None:
+        self.grammar, self.detail = Grammar(self.grammar), ResponseDetail(self.detail)
+
+    @property
+    def referents(self) -> list[Referent]:
+        """The things recently discussed, the latest first."""
+        recent = (referent for turn in reversed(self.turns) for referent in turn.referents)
+        return list(dict.fromkeys(recent))[:_MOST_REFERENTS]
+
+    def record(self, speaker: Speaker, text: str, referents: tuple[Referent, ...] = ()) -> None:
+        self.turns.append(ConversationTurn(Speaker(speaker), text, referents))
+
+    def drop_topic(self) -> None:
+        self.topic = self.rest = self.last = None
+        self.answered = ()
+
+    def clear(self) -> None:
+        """Forget the conversation, and keep the settings."""
+        self.drop_topic()
+        self.turns.clear()
+        self.options = []

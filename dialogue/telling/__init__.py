@@ -1,0 +1,1 @@
+"""From a Reading to a response: collect the facts, order them, put them in words, cite them."""

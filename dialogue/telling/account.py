@@ -1,0 +1,128 @@
+"""What is recorded about a subject, in strands: one for each property and direction."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from dialogue.lookup import VACUOUS, Lookup
+from dialogue.reading import ANSWER, Reading
+from dialogue.telling.blanks import STRUCTURAL, Blanks, Restriction
+from kg import Count, InLanguage, Query, Row, Term, Triple, Var
+from kg.names import language_rank
+from kg.vocabulary import RDF, Naming, naming
+from kg.words import name_key
+
+_SMALL = 1_000  # values; a longer strand is read a page at a time, in the store's order
+_MOST_UNNAMED = 200  # blank nodes worded in one read, since each takes queries of its own
+
+MENTIONED_IN = Term.mint("term", "definitionMentions")
+
+
+@dataclass(frozen=True, slots=True)
+class Value:
+    term: Term
+    cell: str
+    supports: tuple[tuple[Triple, ...], ...]
+    nested: tuple[Triple, ...] = ()  # the facts by which a blank node is put in words
+    restriction: Restriction | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Strand:
+    predicate: Term
+    outward: bool
+    total: int
+    query: Query
+    values: tuple[Value, ...] | None = None  # all of them, unless there are very many
+
+
+class Account:
+    def __init__(self, lookup: Lookup, reading: Reading) -> None:
+        self.lookup = lookup
+        self.reading = reading
+        self.blanks = Blanks(lookup)
+        self.name = lookup.label(reading.subject)
+
+    def strands(self) -> list[Strand]:
+        """In the store's order. A description leaves out bare labels and other languages."""
+        if predicate := self.reading.predicate:
+            outward = self.reading.outward
+            query = self.reading.query(predicate, outward)
+            [row] = self.lookup.snapshot.run(replace(query, select=(Count(Var("n")),)))
+            return [self._strand(predicate, outward, int(row.values[0].value))]
+        strands, structural = [], []
+        for outward in (True, False):
+            query = self.reading.query(Var("p"), outward)
+            for row in self.lookup.snapshot.run(replace(query, select=(Var("p"), Count(Var("n"))))):
+                predicate, total = row.values[0], int(row.values[1].value)
+                if not outward and predicate in STRUCTURAL:
+                    structural.append(predicate)
+                else:
+                    strands.append(self._without_metadata(self._strand(predicate, outward, total)))
+        return [strand for strand in (*strands, self._mentions(structural)) if strand.total]
+
+    def values(self, strand: Strand, offset: int, limit: int) -> list[Value]:
+        if strand.values is not None:
+            return list(strand.values[offset : offset + limit])
+        return self._values(
+            self.lookup.snapshot.run(replace(strand.query, offset=offset, limit=limit))
+        )
+
+    def _strand(self, predicate: Term, outward: bool, total: int) -> Strand:
+        query = self.reading.query(predicate, outward)
+        if total > _SMALL:
+            return Strand(predicate, outward, total, query)
+        rows = self.lookup.snapshot.run(query)
+        languages = {row.values[0].language for row in rows} - {None}
+        if len(languages) > 1 and (language := min(languages, key=language_rank)):
+            query = replace(query, filters=(*query.filters, InLanguage(ANSWER, language)))
+            rows = self.lookup.snapshot.run(query)
+        values = sorted(self._values(rows), key=lambda v: (v.term.is_blank, _natural(v.cell)))
+        return Strand(predicate, outward, len(values), query, tuple(values))
+
+    def _values(self, rows: list[Row]) -> list[Value]:
+        labels = self.lookup.snapshot.names.labels(row.values[0] for row in rows)
+        values, unnamed = [], 0
+        for (term,), supports in rows:
+            if term in labels and term != RDF.nil:
+                values.append(Value(term, labels[term], supports))
+            elif (unnamed := unnamed + 1) <= _MOST_UNNAMED:
+                text, nested, restriction = self.blanks.wording(term)
+                values.append(Value(term, text, supports, nested, restriction))
+            else:
+                values.append(Value(term, "something unnamed", supports))
+        return values
+
+    def _without_metadata(self, strand: Strand) -> Strand:
+        how = naming(strand.predicate)
+        if strand.values is None or not strand.outward:
+            return strand
+        values = [v for v in strand.values if v.term not in VACUOUS or strand.predicate != RDF.type]
+        if how is not None:
+            own = name_key(self.name)
+            values = [
+                value
+                for value in values
+                if name_key(value.cell) != own
+                and language_rank(value.term.language)[0] < 3
+                and (how > Naming.LABEL or not value.term.is_literal)
+            ]
+        return replace(strand, total=len(values), values=tuple(values))
+
+    def _mentions(self, predicates: Iterable[Term]) -> Strand:
+        """One strand for all the lists and restrictions that name the subject, by their owners."""
+        ways: dict[Term, tuple[Triple, ...]] = {}
+        for fact in self.lookup.triples(None, predicates, self.reading.terms, _MOST_UNNAMED):
+            if found := self.blanks.owner(fact.subject):
+                ways.setdefault(found[0], (fact, *found[1][-1:]))
+        labels = self.lookup.snapshot.names.labels(ways)
+        values = [Value(owner, labels[owner], (way[:1],), way[1:]) for owner, way in ways.items()]
+        values.sort(key=lambda value: _natural(value.cell))
+        query = self.reading.query(MENTIONED_IN, outward=False)
+        return Strand(MENTIONED_IN, False, len(values), query, tuple(values))
+
+
+def _natural(text: str) -> list[tuple[int, str]]:
+    """Orders `room 9` before `room 10`."""
+    parts = re.split(r"([0-9]+)", text.casefold())
+    return [(len(part) * (index % 2), part) for index, part in enumerate(parts)]

@@ -1,0 +1,123 @@
+"""What stands behind an answer's values: cited facts, confidence, conflicts and gaps."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal, InvalidOperation
+from math import prod
+
+from dialogue.english.phrases import is_opaque
+from dialogue.english.text import plural
+from dialogue.response import Citation, Conflict, Gap, GroundedTriple
+from dialogue.telling.account import Account, Strand, Value
+from kg import Fact, Kind, Sort, Term, Triple
+from kg.vocabulary import RDF, naming
+from kg.words import name_key
+
+MOST_FACTS = 1_000
+_MOST_GAPS = 5
+
+
+def triples_of(value: Value) -> list[Triple]:
+    return [*(triple for support in value.supports for triple in support), *value.nested]
+
+
+class Evidence:
+    """The facts behind some values, the earlier values first, up to MOST_FACTS."""
+
+    def __init__(self, account: Account, values: Sequence[Value]) -> None:
+        self._account = account
+        self._values = values[: 2 * MOST_FACTS]
+        wanted = list(dict.fromkeys(t for value in self._values for t in triples_of(value)))
+        self._facts = account.lookup.snapshot.facts(wanted[:MOST_FACTS])
+
+    def ids(self, values: Iterable[Value]) -> list[str]:
+        triples = (triple for value in values for triple in triples_of(value))
+        return list(dict.fromkeys(self._facts[t].id for t in triples if t in self._facts))
+
+    def triples(self) -> list[GroundedTriple]:
+        terms = {term for triple in self._facts for term in triple}
+        labels = self._account.lookup.snapshot.names.labels(terms)
+        labels |= {term: self._account.blanks.wording(term).text for term in terms - labels.keys()}
+        return [_grounded(fact, labels) for fact in self._facts.values()]
+
+    def confidence(self) -> float:
+        """The lowest of any fact's, and of any value's: the product along its best support."""
+        known = {triple: fact.confidence for triple, fact in self._facts.items()}
+        products = (
+            max(prod(known.get(triple, 1) for triple in support) for support in value.supports)
+            for value in self._values
+        )
+        return round(min(*known.values(), *products), 6) if known else 0.0
+
+
+def rivals(account: Account, strand: Strand) -> list[tuple[Value, Fact]]:
+    """The values of a single-valued property, most trusted first, if they disagree."""
+    if not strand.outward or strand.predicate not in account.lookup.single_valued:
+        return []
+    values = strand.values or ()
+    if len({_meaning(value) for value in values}) < 2:
+        return []
+    facts = account.lookup.snapshot.facts(value.supports[0][0] for value in values)
+    pairs = [(value, facts[value.supports[0][0]]) for value in values]
+    return sorted(pairs, key=lambda pair: (-pair[1].confidence, -len(pair[1].assertions)))
+
+
+def conflict(account: Account, strand: Strand, pairs: list[tuple[Value, Fact]]) -> Conflict:
+    return Conflict(
+        subject=account.name,
+        predicate=account.lookup.label(strand.predicate),
+        values=[value.cell for value, _ in pairs],
+        fact_ids=[fact.id for _, fact in pairs],
+    )
+
+
+def gaps(account: Account, strands: Iterable[Strand]) -> list[Gap]:
+    lookup, subject = account.lookup, account.reading.subject
+    schema = lookup.schema
+    held = {strand.predicate for strand in strands if strand.outward}
+    kinds = [Kind(kind) for kind in lookup.kinds([subject])[subject]]
+    if not kinds and (resembled := schema.untyped_kind(held)):
+        kinds = [resembled]
+    found: dict[Term, Gap] = {}
+    for kind in kinds:
+        things = plural(lookup.noun(kind.term)) if kind.typed else "similar things"
+        for predicate, have in schema.usual(kind):
+            is_metadata = predicate == RDF.type or naming(predicate) is not None
+            label = lookup.phrase(predicate).label
+            if predicate not in held and not is_metadata and not is_opaque(label):
+                gap = Gap(predicate=label, kind=things, have=have, of=schema.members[kind])
+                found.setdefault(predicate, gap)
+    return list(found.values())[:_MOST_GAPS]
+
+
+def _meaning(value: Value) -> object:
+    """The same for 1 and 1.0, and for a thing and its name as text."""
+    try:
+        if value.term.is_literal and (number := Decimal(value.cell)).is_finite():
+            return number
+    except InvalidOperation:
+        pass
+    return name_key(value.cell) if value.term.sort is not Sort.DATE else value.cell
+
+
+def _grounded(fact: Fact, labels: dict[Term, str]) -> GroundedTriple:
+    citations = {
+        (said.source.name, said.place): Citation(
+            source=said.source.name,
+            place=said.place,
+            hash=said.source.hash,
+            confidence=said.confidence,
+            derivation=said.derivation.value,
+            revision=said.revision,
+        )
+        for said in fact.assertions
+    }
+    subject, predicate, value = (labels[term] for term in fact.triple)
+    return GroundedTriple(
+        id=fact.id,
+        subject=subject,
+        predicate=predicate,
+        object=value,
+        confidence=fact.confidence,
+        derivation=fact.assertions[0].derivation.value,
+        sources=list(citations.values()),
+    )

@@ -1,0 +1,115 @@
+"""Step 3: choosing among the readings that use every word."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from dialogue.english.text import quoted
+from dialogue.lookup import Lookup
+from dialogue.reading import Reading
+from dialogue.understanding.lexicon import Lexicon, content_words
+from dialogue.understanding.mentions import Mention
+from dialogue.understanding.rules import Candidate
+from kg import Role, Term, Var
+from kg.vocabulary import Naming, naming
+from kg.words import name_key
+
+_COMPARED = 200  # rows by which two readings are told apart
+_ABOUT = {"about", "primaryTopic", "mainEntity"}
+
+
+class Rank(NamedTuple):
+    """Lower is better, and an earlier feature outweighs all later ones."""
+
+    misspellings: int
+    mentions: int  # "Meat Topping" is one name before it is two
+    finds_nothing: bool
+    doubt: int  # the rule's own
+    recency: int  # of a pronoun's referent
+    other_wording: bool  # "owner" for ownedBy, when there is an "owner" too
+    is_bare_value: bool  # a thing called Austin before the text "Austin"
+    other_case: bool  # counted only when capitals were typed
+    is_second_name: bool  # an alias, or the IRI of something with a label
+    is_not_data: bool
+
+
+def choose(lexicon: Lexicon, candidates: Iterable[Candidate]) -> list[Reading]:
+    """The best reading; or several, if they rank alike and give different answers."""
+    lookup = lexicon.lookup
+    complete = [candidate for candidate in candidates if not candidate.unread]
+    labels = lookup.snapshot.names.labels(candidate.thing.term for candidate in complete)
+    results = {c.reading: _result(lookup, c.reading) for c in complete}
+    ranks = [_rank(lexicon, c, results[c.reading], labels.get(c.thing.term, "")) for c in complete]
+    best = [c for c, rank in zip(complete, ranks, strict=True) if rank == min(ranks)]
+    distinct: dict[object, Candidate] = {}
+    for candidate in _without_pages(lookup, best):
+        distinct.setdefault(results[candidate.reading], candidate)
+    return [
+        replace(
+            candidate.reading, remarks=_remarks(candidate, labels.get(candidate.thing.term, ""))
+        )
+        for candidate in distinct.values()
+    ]
+
+
+def _result(lookup: Lookup, reading: Reading) -> frozenset[Term]:
+    """Enough of a reading's answer to compare it with another's."""
+    if reading.predicate:
+        query = replace(reading.query(reading.predicate, reading.outward), limit=_COMPARED)
+        return frozenset(row.values[0] for row in lookup.snapshot.run(query))
+    outward = lookup.triples(reading.terms, limit=_COMPARED)
+    has_facts = any(naming(fact.predicate) is None for fact in outward) or lookup.snapshot.run(
+        replace(reading.query(Var("p"), outward=False), select=(Var("p"), Var("answer")), limit=1)
+    )
+    return frozenset([reading.subject] if has_facts else [])
+
+
+def _rank(lexicon: Lexicon, candidate: Candidate, result: frozenset[Term], label: str) -> Rank:
+    thing, prop, match = candidate.thing, candidate.prop, candidate.thing.match
+    is_description = prop is None
+    wordings = [content_words(name) for name in lexicon.names_of(prop.term)] if prop else []
+    return Rank(
+        misspellings=sum(mention.misspelt for mention in candidate.used),
+        mentions=len(candidate.used),
+        finds_nothing=not result or (is_description and _is_only_a_label(lexicon.lookup, thing)),
+        doubt=candidate.doubt,
+        recency=thing.recency or 0,
+        other_wording=prop is not None and content_words(prop.typed) not in wordings,
+        is_bare_value=is_description and thing.term.is_literal,
+        other_case=match is not None and not thing.typed.islower() and match.name != thing.typed,
+        is_second_name=match is not None and name_key(match.name) != name_key(label),
+        is_not_data=match is not None and match.role is not Role.DATA,
+    )
+
+
+def _is_only_a_label(lookup: Lookup, thing: Mention) -> bool:
+    if not thing.term.is_literal:
+        return False
+    uses = lookup.triples(objects=(thing.term, *thing.spellings), limit=_COMPARED)
+    return all(naming(fact.predicate) is not None for fact in uses)
+
+
+def _without_pages(lookup: Lookup, candidates: list[Candidate]) -> list[Candidate]:
+    """A page that is about one of its namesakes gives way to it."""
+    things = {candidate.thing.term for candidate in candidates}
+    about = (
+        [p for p in lookup.schema.properties if p.local_name in _ABOUT] if len(things) > 1 else []
+    )
+    pages = {fact.subject for fact in lookup.triples(things, about, things)}
+    return [
+        candidate for candidate in candidates if candidate.thing.term not in pages
+    ] or candidates
+
+
+def _remarks(candidate: Candidate, label: str) -> tuple[str, ...]:
+    """Says so when a name was corrected, or is not the one that the answer will use."""
+    remarks = [
+        f"Reading {quoted(mention.typed)} as {quoted(mention.match.name)}."
+        for mention in candidate.used
+        if mention.misspelt and mention.match
+    ]
+    match = candidate.thing.match
+    if match and match.naming < Naming.LOCAL_NAME and name_key(match.name) != name_key(label):
+        language = f" ({match.language})" if match.language and match.language[:2] != "en" else ""
+        remarks.append(f"{quoted(match.name)}{language} is another name for {label or 'it'}.")
+    return tuple(remarks)

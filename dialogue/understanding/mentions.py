@@ -1,0 +1,168 @@
+"""Step 1: every span of a question that could name a thing, a property or a kind."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from dialogue.understanding.lexicon import Lexicon, content_words, stems
+from dialogue.understanding.tokens import POSSESSIVES, PRONOUNS, Token, tokenise
+from kg import Match, Role, Term
+from kg.names import is_typo
+from kg.vocabulary import Naming
+from kg.words import name_key, split_words
+
+_LONGEST_TERM = 8  # words in a property's or a kind's name
+_MOST_CORRECTIONS = 8  # spans tried as misspellings
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    @property
+    def positions(self) -> range:
+        return range(self.start, self.end)
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    span: Span
+    term: Term
+    typed: str
+    match: Match | None = None  # how the words name the term, where Names found it
+    spellings: tuple[Term, ...] = ()  # the same value in other languages or letter cases
+    misspelt: bool = False
+    recency: int | None = None  # for a pronoun: 0 for the topic, 1 for the next referent
+
+
+@dataclass
+class Question:
+    text: str
+    lexicon: Lexicon
+    tokens: list[Token] = field(init=False)
+    things: list[Mention] = field(default_factory=list)
+    properties: list[Mention] = field(default_factory=list)
+    kinds: list[Mention] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.tokens = tokenise(self.text)
+
+    def typed(self, span: Span) -> str:
+        text = self.text[self.tokens[span.start].start : self.tokens[span.end - 1].end]
+        return text + ")" * (text.count("(") > text.count(")"))
+
+    def words(self, start: int = 0, end: int | None = None) -> list[str]:
+        return [token.word for token in self.tokens[start:end]]
+
+    def unmentioned(self) -> list[int]:
+        """The positions of the content words that no mention covers."""
+        mentions = (*self.things, *self.properties, *self.kinds)
+        covered = {position for mention in mentions for position in mention.span.positions}
+        return [n for n, token in enumerate(self.tokens) if n not in covered and not token.is_small]
+
+    def spans(self) -> Iterator[Span]:
+        count = len(self.tokens)
+        return (Span(start, end) for start in range(count) for end in range(start + 1, count + 1))
+
+
+def find_mentions(question: Question) -> None:
+    lexicon, snapshot = question.lexicon, question.lexicon.lookup.snapshot
+    typed = {span: question.typed(span) for span in question.spans()}
+    found = snapshot.names.find(typed.values())
+    for span, text in typed.items():
+        _add_named(question, span, [m for m in found.get(text, ()) if _fits(question, span, m)])
+        _add_iri(question, span)
+        edges = question.tokens[span.start], question.tokens[span.end - 1]
+        if len(span.positions) <= _LONGEST_TERM and all(content_words(t.word) for t in edges):
+            key = stems(text)
+            question.properties += (Mention(span, p, text) for p in lexicon.properties.get(key, ()))
+            question.kinds += (Mention(span, kind, text) for kind in lexicon.kinds.get(key, ()))
+
+
+def find_subject(question: Question) -> None:
+    """Takes the whole text for one name."""
+    text = question.text
+    question.tokens = [Token(text, 0, len(text), quoted=True)]
+    matches = question.lexicon.lookup.snapshot.names.find([text]).get(text, [])
+    exact = [match for match in matches if match.name == text and match.naming is not Naming.VALUE]
+    _add_named(question, Span(0, 1), exact or matches)
+    _add_iri(question, Span(0, 1))
+    question.properties = []
+
+
+def find_misspellings(question: Question) -> None:
+    """Adds the near names of spans that hold a word which nothing else explains."""
+    lost, names = set(question.unmentioned()), question.lexicon.lookup.snapshot.names
+    spans = [
+        span
+        for span in question.spans()
+        if lost.intersection(span.positions)
+        and not any(question.tokens[n].is_small for n in (span.start, span.end - 1))
+        and not any(question.tokens[n].is_operator for n in lost.intersection(span.positions))
+    ]
+    spans.sort(key=lambda span: (-len(lost.intersection(span.positions)), len(span.positions)))
+    for span in spans[:_MOST_CORRECTIONS]:
+        text = question.typed(span)
+        # A short word beside a name is a word of its own, and no slip of the finger.
+        within = [m for m in question.things if set(m.span.positions) < set(span.positions)]
+        parts = {name_key(mention.typed) for mention in within}
+        near = [name for name in names.near(text) if is_typo(text, name)]
+        for matches in names.find(name for name in near if name_key(name) not in parts).values():
+            _add_named(question, span, matches, misspelt=True)
+
+
+def find_pronouns(question: Question, referents: Sequence[Term], *, several: bool) -> None:
+    """Adds what the conversation offers for a pronoun or, failing one, for a missing subject.
+
+    After an answer with `several` things, "they" means all of those, which no reading can hold.
+    """
+    spans = [
+        Span(n, n + 1)
+        for n, word in enumerate(question.words())
+        if word in PRONOUNS | POSSESSIVES and not (several and word in ("they", "them", "their"))
+    ]
+    if not set(question.words()) & (PRONOUNS | POSSESSIVES):
+        spans = [Span(len(question.tokens), len(question.tokens))]
+    question.things = [
+        Mention(span, term, "it", recency=recency)
+        for span in spans
+        for recency, term in enumerate(referents)
+    ]
+
+
+def _fits(question: Question, span: Span, match: Match) -> bool:
+    """Whether a span is the name, and not other words that fold into the same key."""
+    tokens = question.tokens[span.start : span.end]
+    text = question.typed(span)
+    if all(token.is_small or token.is_operator for token in tokens):  # It, The Who, NO
+        return text == match.name and not text[span.start == 0 :].islower() and len(text) > 1
+    if any(token.is_small or token.is_operator for token in tokens):  # "a tom" is no atom
+        return len(split_words(text)) <= len(split_words(match.name))
+    return True
+
+
+def _add_named(
+    question: Question, span: Span, matches: list[Match], misspelt: bool = False
+) -> None:
+    lookup, text = question.lexicon.lookup, question.typed(span)
+    best: dict[Term, Match] = {}
+    for match in sorted(matches, key=lambda m: (m.name != text, m.role is not Role.DATA)):
+        best.setdefault(match.term, match)
+    values = [match for match in best.values() if match.naming is Naming.VALUE]
+    for match in best.values():
+        if match.naming is not Naming.VALUE:
+            mention = Mention(span, match.term, text, match, misspelt=misspelt)
+            question.things.append(mention)
+            if match.term in lookup.schema.properties:
+                question.properties.append(mention)
+    if values:
+        spellings = tuple(match.term for match in values[1:])
+        question.things.append(Mention(span, values[0].term, text, values[0], spellings, misspelt))
+
+
+def _add_iri(question: Question, span: Span) -> None:
+    lookup, text = question.lexicon.lookup, question.typed(span)
+    if ":" in text and len(span.positions) == 1:
+        iri = Term.iri(text.removeprefix("<").removesuffix(">"))
+        if lookup.triples([iri], limit=1) or lookup.triples(objects=[iri], limit=1):
+            question.things.append(Mention(span, iri, text))

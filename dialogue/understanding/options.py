@@ -1,0 +1,85 @@
+"""Putting several readings to the user, and recognising the reply."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from dialogue.english.text import one_line
+from dialogue.lookup import Lookup
+from dialogue.reading import Reading, interpretation
+from dialogue.understanding.tokens import tokenise
+from kg import Term
+from kg.vocabulary import RDF, naming
+from kg.words import lower_words
+
+MOST_OPTIONS = 10
+_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+_FILLER = {"one", "number", "option", "mean", "meant"}
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    text: str
+    reading: Reading
+
+
+def options(lookup: Lookup, readings: Sequence[Reading]) -> list[Option]:
+    """Each reading with just enough said to tell it from the others."""
+    readings = readings[:MOST_OPTIONS]
+    subjects = list(dict.fromkeys(reading.subject for reading in readings))
+    kinds = lookup.kinds(subjects)
+    notes = {s: [lookup.noun(kind) for kind in kinds[s][:1]] for s in subjects}
+    alike = Counter((lookup.label(s), *notes[s]) for s in subjects)
+    twins = [s for s in subjects if alike[lookup.label(s), *notes[s]] > 1]
+    for subject, note in _differences(lookup, twins).items():
+        notes[subject].append(note)
+    differ_in_subject_only = len(subjects) == len(readings)
+    found = []
+    for reading in readings:
+        said = "; ".join(notes[reading.subject])
+        name = lookup.label(reading.subject) + (f" ({said})" if said else "")
+        text = name if differ_in_subject_only else interpretation(lookup, reading, name)
+        found.append(Option(one_line(text), reading))
+    return sorted(found, key=lambda option: option.text.casefold())
+
+
+def picked(reply: str, offered: Sequence[Option]) -> Option | None:
+    """The option that `2`, `the second one` or `the city` means, if the reply is such."""
+    words = [t.word for t in tokenise(reply) if not t.is_small and t.word not in _FILLER]
+    if len(words) == 1 and (number := position(words[0], len(offered))):
+        return offered[number - 1] if number <= len(offered) else None
+    wanted = {part for word in words for part in lower_words(word)}
+    matching = [option for option in offered if wanted and wanted <= set(lower_words(option.text))]
+    return matching[0] if len(matching) == 1 else None
+
+
+def position(word: str, count: int) -> int | None:
+    if match := re.fullmatch(r"#?([0-9]{1,3})(st|nd|rd|th)?", word):
+        return int(match[1])
+    return {**{name: n for n, name in enumerate(_ORDINALS, 1)}, "last": count}.get(word)
+
+
+def _differences(lookup: Lookup, twins: list[Term]) -> dict[Term, str]:
+    """For each of some namesakes, a fact that no other has; failing that, its IRI."""
+    facts = {
+        twin: [
+            fact
+            for fact in lookup.triples([twin], limit=50)
+            if naming(fact.predicate) is None
+            and fact.predicate != RDF.type
+            and not fact.object.is_blank
+        ]
+        for twin in twins
+    }
+    shared = Counter(fact[1:] for held in facts.values() for fact in held)
+    notes = {}
+    for twin, held in facts.items():
+        own = sorted((f for f in held if shared[f[1:]] == 1), key=lambda f: f.object.is_literal)
+        if own:
+            notes[twin] = (
+                f"{lookup.phrase(own[0].predicate).label}: {lookup.label(own[0].object)[:40]}"
+            )
+        elif not twin.is_blank:
+            notes[twin] = twin.value
+    return notes

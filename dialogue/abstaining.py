@@ -37,12 +37,13 @@ def synthesis(lookup: Lookup, failure: Unread, grammar: Grammar) -> GroundedResp
     if len(failure.words) == 1 and failure.words[0].lower() in PRONOUNS | POSSESSIVES:
         text = f"I did not understand that: I cannot tell what {words} refers to."
     response = refusal(text, failure.words)
-    if failure.subject is None:
+    if failure.partial is None or failure.partial.subject in lookup.schema.properties:
         return response
     wanted = {stem for word in failure.words for stem in stems(word)}
     near = [p for p in lookup.schema.properties if wanted.intersection(stems(lookup.label(p)))]
-    facts = closest(lookup, Reading(failure.subject), near, grammar)
-    if not facts.triples:
+    near += filter(None, [failure.partial.predicate])
+    facts = closest(lookup, Reading(failure.partial.subject), near, grammar)
+    if facts is None:
         return response
     sentences = [
         *response.sentences,

@@ -7,11 +7,13 @@ from functools import cached_property
 from dialogue.english.phrases import Phrase, phrase_for
 from dialogue.english.text import common_noun, one_line
 from kg import Kind, OneOf, Pattern, Query, Snapshot, Sort, Term, Triple, Var
-from kg.vocabulary import OWL, RDF, RDFS
+from kg.vocabulary import OWL, RDF, RDFS, SKOS
 
 _S, _P, _O = Var("s"), Var("p"), Var("o")
 # Classes that everything is in, and so say nothing.
 VACUOUS = {OWL.Thing, OWL.NamedIndividual, RDFS.Resource}
+_SYMMETRIC = {OWL.sameAs, OWL.disjointWith, OWL.equivalentClass, OWL.equivalentProperty}
+_SYMMETRIC |= {OWL.inverseOf, SKOS.related}
 
 
 class Lookup:
@@ -20,7 +22,7 @@ class Lookup:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.schema = snapshot.schema
-        self._phrases: dict[Term, Phrase] = {}
+        self._phrases: dict[tuple[Term, bool | None], Phrase] = {}
 
     @cached_property
     def vocabulary(self) -> Mapping[Term, str]:
@@ -35,13 +37,15 @@ class Lookup:
     def noun(self, kind: Term) -> str:
         return one_line(common_noun(self.label(kind)))
 
-    def phrase(self, predicate: Term) -> Phrase:
-        if predicate not in self._phrases:
+    def phrase(self, predicate: Term, links: bool | None = None) -> Phrase:
+        """`links` says whether its values are things; by default, whether any are."""
+        if (predicate, links) not in self._phrases:
             ends = self.schema.ends(predicate)
-            links = any(isinstance(end, Kind) or end <= Sort.BLANK for end in ends)
+            usually = not ends or any(isinstance(end, Kind) or end <= Sort.BLANK for end in ends)
             name = one_line(self.label(predicate))
-            self._phrases[predicate] = phrase_for(predicate, name, links=links)
-        return self._phrases[predicate]
+            phrase = phrase_for(predicate, name, links=usually if links is None else links)
+            self._phrases[predicate, links] = phrase
+        return self._phrases[predicate, links]
 
     def triples(
         self,
@@ -70,3 +74,12 @@ class Lookup:
     def single_valued(self) -> set[Term]:
         """The properties that are declared to have at most one value."""
         return {t.subject for t in self.triples(None, [RDF.type], [OWL.FunctionalProperty])}
+
+    @cached_property
+    def symmetric(self) -> set[Term]:
+        declared = self.triples(None, [RDF.type], [OWL.SymmetricProperty])
+        return _SYMMETRIC | {fact.subject for fact in declared}
+
+    @cached_property
+    def inverses(self) -> list[set[Term]]:
+        return [{fact.subject, fact.object} for fact in self.triples(None, [OWL.inverseOf])]

@@ -43,6 +43,8 @@ def interpretation(lookup: Lookup, reading: Reading, name: str | None = None) ->
         name = lookup.label(reading.subject) + (f" ({lookup.noun(kinds[0])})" if kinds else "")
     if reading.predicate is None:
         return f"description of {name}"
+    if reading.predicate == RDF.type and not reading.outward:
+        return f"things of the kind {lookup.label(reading.subject)}"
     phrase = lookup.phrase(reading.predicate)
     what = f"which {lookup.noun(reading.answer_kind)}" if reading.answer_kind else "what"
     if phrase.form in (Form.NOUN, Form.NOUN_VERB, Form.EVENT):

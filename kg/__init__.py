@@ -5,7 +5,7 @@ from kg.errors import FormatError, InputError, KgError, NotFoundError, StoreErro
 from kg.names import Match, Names
 from kg.provenance import Assertion, Derivation, Fact, Revision, Role, Source
 from kg.query import Count, InLanguage, OneOf, Pattern, Query, Row, Var, to_sparql
-from kg.reports import FileReport, LoadReport
+from kg.reports import FileReport, LoadReport, Progress, Sample
 from kg.schema import Kind, Schema
 from kg.snapshot import Snapshot
 from kg.terms import Sort, Term, Triple
@@ -13,6 +13,6 @@ from kg.terms import Sort, Term, Triple
 __all__ = [
     "Assertion", "Count", "Derivation", "Engine", "Fact", "FileReport", "FormatError",
     "InLanguage", "InputError", "KgError", "Kind", "LoadReport", "Match", "Names", "NotFoundError",
-    "OneOf", "Pattern", "Query", "Revision", "Role", "Row", "Schema", "Snapshot", "Sort", "Source",
-    "StoreError", "Term", "Triple", "Var", "to_sparql",
+    "OneOf", "Pattern", "Progress", "Query", "Revision", "Role", "Row", "Sample", "Schema",
+    "Snapshot", "Sort", "Source", "StoreError", "Term", "Triple", "Var", "to_sparql",
 ]  # fmt: skip

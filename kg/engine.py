@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 from kg.errors import InputError, NotFoundError
 from kg.provenance import Derivation, Fact, Role, checked_confidence
-from kg.reports import LoadReport
+from kg.reports import LoadReport, Progress
 from kg.store.database import Database
 from kg.store.known import known_things
 from kg.store.snapshot import StoreSnapshot
 from kg.store.sources import Action, Origin
 from kg.store.stage import Edit, Stage, staging
 from kg.store.view import head
-from kg.store.writer import Progress, Written, no_progress, rehearse, write
+from kg.store.writer import Written, no_progress, rehearse, write
 from kg.terms import Triple, checked_triple
 
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ from kg.readers.records import parse_keeping_numbers, read_json, read_json_lines
 from kg.readers.resolver import Resolver
 from kg.readers.table import Table
 from kg.readers.triples import TripleList
-from kg.reports import FileReport, LoadReport
+from kg.reports import FileReport, LoadReport, Progress
 from kg.statements import BlankNodes, Statement
 from kg.store.changes import NameTakenError
 from kg.store.database import Database
@@ -29,7 +29,7 @@ from kg.store.snapshot import StoreSnapshot
 from kg.store.sources import Action, Origin, file_origin
 from kg.store.stage import Edit, Stage, staging
 from kg.store.view import head
-from kg.store.writer import Progress, Written
+from kg.store.writer import Written
 
 Request = tuple[str | os.PathLike[str], LoadOptions]
 

@@ -1,8 +1,12 @@
-"""What a load did."""
+"""What a load is doing, and what it did."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from kg.terms import Triple
+
+# Told what is going on, how much of it is done, and out of how much, if that is known.
+Progress = Callable[[str, int, int | None], None]
 
 
 @dataclass(frozen=True, slots=True)

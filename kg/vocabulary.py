@@ -15,7 +15,8 @@ class Namespace:
     def __getattr__(self, name: str) -> Term:
         if name.startswith("_"):
             raise AttributeError(name)
-        return Term.iri(self._prefix + name)
+        term = self.__dict__[name] = Term.iri(self._prefix + name)
+        return term
 
     def __contains__(self, term: Term) -> bool:
         return term.startswith(self._prefix, 1)
@@ -26,6 +27,12 @@ RDFS = Namespace("http://www.w3.org/2000/01/rdf-schema#")
 OWL = Namespace("http://www.w3.org/2002/07/owl#")
 SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
 PREFIXES = {"rdf": RDF, "rdfs": RDFS, "owl": OWL, "skos": SKOS, "xsd": Namespace(XSD)}
+
+CLASS_CLASSES = {RDFS.Class, OWL.Class}
+PROPERTY_CLASSES = {
+    *(RDF.Property, OWL.ObjectProperty, OWL.DatatypeProperty, OWL.FunctionalProperty),
+    *(OWL.SymmetricProperty, OWL.TransitiveProperty, OWL.InverseFunctionalProperty),
+}
 
 
 class Naming(IntEnum):

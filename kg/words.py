@@ -36,9 +36,13 @@ def name_key(text: str) -> str:
     return _SEPARATORS.sub("", _BETWEEN_DIGITS.sub("·", folded)) or folded.strip()
 
 
+def split_case(name: str) -> str:
+    return _CASE_CHANGE.sub(" ", name)
+
+
 def split_words(name: str) -> list[str]:
     """The words of a name, split at punctuation and at changes of case: is, Part, Of."""
-    return _SEPARATORS.sub(" ", _CASE_CHANGE.sub(" ", name)).split()
+    return _SEPARATORS.sub(" ", split_case(name)).split()
 
 
 def lower_words(name: str) -> list[str]:

@@ -1,20 +1,44 @@
 """What a property's name is, grammatically: `capital`, `isPartOf`, `directed_by`, `feeds`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from dialogue.english.text import common_noun
-from dialogue.english.verbs import is_participle, is_present, present_of, verb_of
+from dialogue.english.text import common_noun, with_article
+from dialogue.english.verbs import (
+    base_of,
+    is_noun_too,
+    is_participle,
+    is_present,
+    present_of,
+    verb_of,
+)
 from kg import Term
 from kg.vocabulary import OWL, RDF, RDFS, SKOS
 
 PREPOSITIONS = {
     *("about", "after", "against", "as", "at", "before", "by", "for", "from", "in", "into"),
-    *("of", "on", "over", "than", "through", "to", "under", "upon", "via", "with", "within"),
+    *(
+        "of",
+        "on",
+        "over",
+        "than",
+        "through",
+        "to",
+        "under",
+        "upon",
+        "using",
+        "via",
+        "with",
+        "within",
+    ),
 }
 _BE = {"is", "are", "was", "were"}
 _HAVE = {"has", "have", "had"}
+_INTRANSITIVE = {"acted", "appeared", "died", "ended", "occurred", "participated", "starred"}
+_INTRANSITIVE |= {"expired", "joined", "opened", "retired", "started"}
+_LASTING = {"built on", "found in", "made of", "written in"}  # states, though their verbs are acts
+_UNIQUE = {"capital", "head", "location", "source"}  # one is *the* location of something
 _STANDARD = {
     RDFS.subClassOf: "subclass of",
     RDFS.subPropertyOf: "subproperty of",
@@ -47,6 +71,7 @@ class Form(Enum):
 class Phrase:
     form: Form
     text: str  # without any leading "is" or "has", and without the "of" of NOUN_OF
+    object_noun: str = ""  # the "facet" of usesFacet, which is not part of `text`
 
     @property
     def words(self) -> list[str]:
@@ -54,22 +79,56 @@ class Phrase:
 
     @property
     def label(self) -> str:
-        return self.text + " of" * (self.form is Form.NOUN_OF)
+        return (
+            f"{self.text} of"
+            if self.form is Form.NOUN_OF
+            else f"{self.text} {self.object_noun}".strip()
+        )
+
+    @property
+    def is_adjective(self) -> bool:
+        """Whether it is complete without an object, as `active` and `deprecated` are."""
+        return self.form in (Form.STATE, Form.EVENT) and PREPOSITIONS.isdisjoint(self.words)
+
+    def verb(self, *, plural: bool = False) -> str:
+        """What stands between a fact's subject and its object, for forms that are no noun."""
+        first, *rest = self.words
+        verb = verb_of(first)
+        if self.form is Form.VERB:
+            is_past = verb is not None and first == verb.past
+            return " ".join([base_of(first) if plural and not is_past else first, *rest])
+        if self.form is Form.EVENT:
+            return self.text
+        if self.form is Form.NOUN_OF:
+            article = str if self.text == "part" else with_article
+            return f"is {'the ' + self.text if self.text in _UNIQUE else article(self.text)} of"
+        if verb and verb.is_act and first == verb.participle and self.text not in _LASTING:
+            return self.past(plural=plural)
+        return f"{'are' if plural else 'is'} {self.text}"
+
+    def past(self, *, plural: bool = False) -> str:
+        """`was founded`, but `died`."""
+        if self.words[0] in _INTRANSITIVE:
+            return self.text
+        return f"{'were' if plural else 'was'} {self.text}"
 
 
 def phrase_for(predicate: Term, name: str, *, links: bool) -> Phrase:
     """`links` says that the property's values are things, so `team_id` can be just `team`."""
     words = common_noun(_STANDARD.get(predicate, name)).split() or ["value"]
-    first, *rest = words
-    if links and rest and rest[-1].lower() == "id":
+    if links and len(words) > 1 and words[-1].lower() == "id":
         words.pop()
-        rest.pop()
+    first, *rest = words
     if first in _HAVE:
         is_noun = rest and rest[-1] not in PREPOSITIONS
         return Phrase(Form.NOUN, " ".join(rest)) if is_noun else _phrase(Form.VERB, "has", *rest)
     if first in _BE and rest:
         return _after_be(rest)
-    return _verbal(words) or (_after_be(words) if words[-1] in PREPOSITIONS else _nominal(words))
+    if links and len(words) > 2 and is_participle(first) and words[1] in PREPOSITIONS:
+        return replace(_after_be(words[:2]), object_noun=" ".join(words[2:]))  # usedByTeam
+    return _verbal(words, links) or (
+        _after_be(words) if words[-1] in PREPOSITIONS else _nominal(words)
+    )
 
 
 def is_opaque(name: str) -> bool:
@@ -81,19 +140,21 @@ def _phrase(form: Form, *words: str) -> Phrase:
     return Phrase(form, " ".join(words))
 
 
-def _verbal(words: list[str]) -> Phrase | None:
+def _verbal(words: list[str], links: bool) -> Phrase | None:
     first, *rest = words
-    has_particle = bool(rest) and rest[-1] in PREPOSITIONS
     verb = verb_of(first)
-    if is_present(first) and (not rest or has_particle or rest[0] not in PREPOSITIONS):
-        return _phrase(Form.VERB, *words)
-    if has_particle and rest[-1] not in ("of", "by", "as") and len(rest) == 1:
-        if first.endswith("s") and not first.endswith(("ss", "us")):
+    if not rest or (rest[-1] in PREPOSITIONS and rest[-1] != "by"):
+        is_phrasal = len(rest) == 1 and rest[0] not in ("of", "as")
+        is_long_phrasal = len(rest) > 1 and verb is not None and first == verb.present
+        if is_present(first) or is_long_phrasal or (is_phrasal and re.search("[^su]s$", first)):
             return _phrase(Form.VERB, *words)
         if verb and first == verb.base != verb.participle:
-            return _phrase(Form.VERB, present_of(first), *rest)
-    if verb and first == verb.past != verb.participle:  # wrote
-        return _phrase(Form.VERB, *words)
+            is_verb = is_phrasal or (links and not rest and not is_noun_too(first))
+            return _phrase(Form.VERB, present_of(first), *rest) if is_verb else None
+        if verb and first == verb.past != verb.participle:  # wrote
+            return _phrase(Form.VERB, *words)
+    elif is_present(first) and links and PREPOSITIONS.isdisjoint(rest):
+        return Phrase(Form.VERB, first, " ".join(rest))
     return None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from inflection import pluralize, singularize
 
-from kg.words import split_words
+from kg.words import FOREIGN, split_case
 
 # Control characters, and those that reorder the text around them.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -47,13 +47,24 @@ def with_article(noun: str) -> str:
 
 
 def common_noun(name: str) -> str:
-    """`ExhaustFan` as `exhaust fan`. Acronyms and proper nouns within a phrase keep their case."""
-    if " " in name and not name.istitle() and not name.isupper():
-        first, rest = name.split(" ", 1)
-        return f"{first.lower() if first.istitle() else first} {rest}"
-    words = split_words(name) or [name]
-    is_shouted = len(words) > 1 and name.isupper() and name.replace("_", "").isalpha()
-    return " ".join(w.lower() if (w.istitle() and w.isalpha()) or is_shouted else w for w in words)
+    """`ExhaustFan` as `exhaust fan`. Acronyms and proper nouns keep their case."""
+    is_kebab = name.islower() and " " not in name and "_" not in name
+    spaced = name.replace("-" if is_kebab else "_", " ")
+    words = (spaced if " " in name else split_case(spaced)).split()
+    if len(words) > 1 and name.isupper() and "".join(words).isalpha():
+        return " ".join(words).lower()
+    is_heading = " " not in name or not any(w.islower() and len(w) > 3 for w in words)
+    return (
+        " ".join(
+            word.lower() if (is_heading or index == 0) and _is_capitalised(word) else word
+            for index, word in enumerate(words)
+        )
+        or name
+    )
+
+
+def _is_capitalised(word: str) -> bool:
+    return (word[1:].islower() or word == "A") and word.lower() not in {*FOREIGN, "english"}
 
 
 def plural(noun: str) -> str:

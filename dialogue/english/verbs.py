@@ -5,9 +5,6 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-# As properties these are more often plural nouns, or nouns of another meaning.
-_NOUNS_TOO = {"stars", "orders", "issues", "records", "authors", "awards", "reviews", "reports"}
-_NOUNS_TOO |= {"releases", "rules", "tests", "changes", "mentors", "sponsors", "licenses", "stores"}
 _AGENT = re.compile(r"(\w{3,}?)(?:er|or|ent|ant|r)s?")
 
 
@@ -17,6 +14,7 @@ class Verb(NamedTuple):
     past: str
     participle: str
     is_act: bool  # over once it is done
+    noun_forms: tuple[str, ...]  # that are more likely nouns, when they name a property
 
 
 def verb_of(word: str) -> Verb | None:
@@ -26,7 +24,12 @@ def verb_of(word: str) -> Verb | None:
 
 def is_present(word: str) -> bool:
     verb = verb_of(word)
-    return verb is not None and word == verb.present and word not in _NOUNS_TOO
+    return verb is not None and word == verb.present and not is_noun_too(word)
+
+
+def is_noun_too(word: str) -> bool:
+    verb = verb_of(word)
+    return verb is not None and word in verb.noun_forms
 
 
 def is_participle(word: str) -> bool:
@@ -61,9 +64,10 @@ def _verbs() -> dict[str, Verb]:
     forms: dict[str, Verb] = {}
     for line in files(__package__).joinpath("verbs.txt").read_text("utf-8").splitlines():
         if not line.startswith("#"):
-            base, *irregular = line.removesuffix("*").split()
+            base, *irregular = line.rstrip("*+ ").split()
             regular = re.sub("(?<=[^aeiou])y$", "i", base).removesuffix("e") + "ed"
             past, participle = irregular or (regular, regular)
-            verb = Verb(base, present_of(base), past, participle, line.endswith("*"))
+            nouns = (base, present_of(base))[: line.count("+")]
+            verb = Verb(base, present_of(base), past, participle, "*" in line, nouns)
             forms |= dict.fromkeys(verb[:4], verb)
     return forms

@@ -25,6 +25,7 @@ class Value:
     supports: tuple[tuple[Triple, ...], ...]
     nested: tuple[Triple, ...] = ()  # the facts by which a blank node is put in words
     restriction: Restriction | None = None
+    gloss: str = ""  # what to add in brackets to a name that says nothing
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,28 +33,34 @@ class Restriction(NamedTuple):
     phrase: Phrase
     quantifier: str
     filler: str
+    is_sole: bool = False  # the property has one value at most
 
 
 def restricts(restrictions: Sequence[Restriction]) -> str:
     """A verb phrase for restrictions that differ only in their filler: `has A and B as parts`."""
-    phrase, quantifier, _ = restrictions[0]
-    fillers = series([each.filler for each in restrictions])
+    phrase, quantifier, _, is_sole = restrictions[0]
+    fillers = series([each.filler for each in restrictions], "or" if quantifier == "no" else "and")
     amount = f"{quantifier} {fillers}".strip()
-    if phrase.form is not Form.NOUN:
-        return f"{'' if phrase.form is Form.VERB else 'is '}{phrase.label} {amount}"
+    if phrase.form not in (Form.NOUN, Form.NOUN_VERB):
+        return f"{phrase.verb()} {amount}"
     if quantifier.startswith(("at ", "exactly")):
         noun = singular(phrase.text) if quantifier.endswith(" 1") else plural(phrase.text)
         return f"has {quantifier} {noun}" + (f" of the kind {fillers}" if fillers else "")
-    is_one = len(restrictions) == 1 and not quantifier
-    return (
-        f"has {amount} as {with_article(singular(phrase.text)) if is_one else plural(phrase.text)}"
-    )
+    if is_sole:
+        return f"has {amount} as its {phrase.text}"
+    is_one = len(restrictions) == 1 and quantifier != "only"
+    role = with_article(singular(phrase.text)) if is_one else plural(phrase.text)
+    return f"has {amount} as {role}"
 
 
 class Wording(NamedTuple):
     text: str
     facts: tuple[Triple, ...] = ()  # that the text states
     restriction: Restriction | None = None
+
+
+def _restricted(restriction: Restriction, facts: tuple[Triple, ...]) -> Wording:
+    return Wording(f"something that {restricts([restriction])}", facts, restriction)
 
 
 class Blanks:
@@ -94,7 +100,10 @@ class Blanks:
                 return Wording(members.text, (held[operator], *members.facts))
         if OWL.complementOf in held:
             other = self.wording(held[OWL.complementOf].object, depth)
-            return Wording(f"anything but {other.text}", (held[OWL.complementOf], *other.facts))
+            stated = (held[OWL.complementOf], *other.facts)
+            if other.restriction and not other.restriction.quantifier:
+                return _restricted(other.restriction._replace(quantifier="no"), stated)
+            return Wording(f"anything but {other.text}", stated)
         if OWL.onProperty in held and (limits := [held[q] for q in _QUANTIFIERS if q in held]):
             return self._restriction(held, limits[0], depth)
         return self._contents(node, facts, depth)
@@ -107,10 +116,10 @@ class Blanks:
             if OWL.onClass in held:
                 facts.append(held[OWL.onClass])
                 filler = self.wording(held[OWL.onClass].object, depth)
-        phrase = self._lookup.phrase(held[OWL.onProperty].object)
-        restriction = Restriction(phrase, quantifier, filler.text)
-        text = f"something that {restricts([restriction])}"
-        return Wording(text, (*facts, *filler.facts), restriction)
+        predicate = held[OWL.onProperty].object
+        phrase, is_sole = self._lookup.phrase(predicate), predicate in self._lookup.single_valued
+        restriction = Restriction(phrase, quantifier, filler.text, is_sole)
+        return _restricted(restriction, (*facts, *filler.facts))
 
     def _list(self, node: Term, conjunction: str, depth: int) -> Wording:
         items: list[Wording] = []
@@ -122,7 +131,8 @@ class Blanks:
             items.append(self.wording(cell[RDF.first].object, depth))
             facts += [cell[RDF.first], *items[-1].facts]
             node = cell[RDF.rest].object
-        texts = [item.text for item in items] + ["more"] * (node != RDF.nil)
+        texts = [f"({i.text})" if i.facts and " or " in i.text else i.text for i in items]
+        texts += ["more"] * (node != RDF.nil)
         # "Pizza and something that has…" is better said "any Pizza that has…".
         if conjunction == "and" and len(items) > 1 and all(i.restriction for i in items[1:]):
             conditions = series([restricts([i.restriction]) for i in items[1:] if i.restriction])
@@ -137,7 +147,7 @@ class Blanks:
         told = [fact for fact in facts if fact.predicate != RDF.type][:_MOST_FACTS]
         values = defaultdict(list)
         for fact in told:
-            # Another record within this one would bury it, so that is only named by its kind.
+            # Records nested deeper than one level would bury this one.
             values[fact.predicate].append(self.wording(fact.object, max(depth, _DEEPEST - 1)))
         parts = [
             f"{self._lookup.phrase(predicate).label}: {series([each.text for each in worded])}"

@@ -1,4 +1,4 @@
-"""One strand as a clause, which a grammar then fits to its subject."""
+"""A passage as clauses, which a grammar then fits to their subject."""
 
 import re
 from collections import defaultdict
@@ -6,47 +6,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from dialogue.english.phrases import PREPOSITIONS, Form, Phrase
-from dialogue.english.text import (
-    common_noun,
-    is_plural,
-    one_line,
-    plural,
-    quoted,
-    series,
-    singular,
-    with_article,
-)
-from dialogue.english.verbs import base_of, verb_of
-from dialogue.lookup import Lookup
-from dialogue.telling.account import MENTIONED_IN, Strand, Value
+from dialogue.english.phrases import Form
+from dialogue.english.text import is_plural, plural, quoted, series, singular, with_article
+from dialogue.english.verbs import verb_of
+from dialogue.telling.account import MENTIONED_IN, Account, Value
 from dialogue.telling.blanks import restricts
 from dialogue.telling.importance import Tier
-from kg import Kind, Sort
+from dialogue.telling.outline import Passage
+from dialogue.telling.values import how_many, items, span
+from kg import Sort
 from kg.vocabulary import RDF, RDFS
 
-_LONGEST_QUOTE = 280  # in a description; asking for the property gives all of it
-_WEB_PAGE = re.compile(r"https?://.*(\.\w{2,4}|\?.*|/\d+)")
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_MOSTLY_ONE = 1.2  # values to a subject, on average, for "the capital of" and not "a capital of"
 
 
 class Frame(Enum):
     PREDICATE = auto()  # Mars [orbits the Sun]
     POSSESSION = auto()  # Mars's [radius] [is 3389]
     INVERSE = auto()  # [Phobos and Deimos orbit] Mars
-
-
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """The values of a strand that one page tells."""
-
-    strand: Strand
-    values: tuple[Value, ...]
-    offset: int = 0
-    tier: Tier | None = None  # None when the property itself was asked for
-
-    @property
-    def left(self) -> int:
-        return self.strand.total - self.offset - len(self.values)
+    WHOLE = auto()  # [the planets are Mars and Venus]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,12 +33,11 @@ class Clause:
     frame: Frame
     text: str
     values: tuple[Value, ...]
-    noun: str = ""  # what is possessed
-    heading: str = ""  # a PREDICATE's gist without its values: "owns", "capital of"
+    gist: str = ""  # what is possessed; or for a PREDICATE, its verb alone: "owns", "capital of"
     tail: str = ""  # follows the whole sentence: ", among them A and B"
 
 
-def clauses(lookup: Lookup, passage: Passage) -> Iterator[Clause]:
+def clauses(account: Account, passage: Passage) -> Iterator[Clause]:
     strand = passage.strand
     restrictions = defaultdict(list)
     if strand.outward and strand.predicate in (RDF.type, RDFS.subClassOf):
@@ -68,42 +46,31 @@ def clauses(lookup: Lookup, passage: Passage) -> Iterator[Clause]:
                 restrictions[value.restriction[:2]].append(value)
     if restrictions:
         plain = tuple(value for value in passage.values if not value.restriction)
-        passage = replace(passage, values=plain, offset=0, strand=replace(strand, total=len(plain)))
+        passage = Passage(replace(strand, total=len(plain)), passage.tier, 0, plain)
     if passage.values:
-        yield _ClauseWriter(lookup, passage).clause()
+        yield _ClauseWriter(account, passage).clause()
     for _, values in sorted(restrictions.items(), key=lambda item: item[0][1]):
         text = restricts([value.restriction for value in values if value.restriction])
         yield Clause(Frame.PREDICATE, text, tuple(values))
 
 
-def worded(value: Value, *, whole: bool = True) -> str:
-    """A value as it stands in a sentence."""
-    text = one_line(value.cell)
-    if value.term.sort is Sort.IRI:
-        is_page = value.cell == value.term.local_name and _WEB_PAGE.fullmatch(value.term.value)
-        return one_line(value.term.value) if is_page and "#" not in value.term else text
-    if value.term.is_blank or (text and text.count(" ") < 6 and text[-1] not in ".!?"):
-        return text
-    if not whole and len(text) > _LONGEST_QUOTE:
-        start = text[:_LONGEST_QUOTE]
-        ends = [match.end() for match in re.finditer(r"[a-z)]\.(?= [A-Z]|\\n)", start)]
-        text = start[: ends[-1]] + " …" if ends else start.rsplit(" ", 1)[0] + "…"
-    return quoted(text)
-
-
 class _ClauseWriter:
-    def __init__(self, lookup: Lookup, passage: Passage) -> None:
-        self._lookup = lookup
+    def __init__(self, account: Account, passage: Passage) -> None:
+        self._account = account
+        self._lookup = account.lookup
         self._passage = passage
         self._strand = strand = passage.strand
-        self._phrase: Phrase = lookup.phrase(strand.predicate)
         self._first = passage.values[0].term
+        # The fact's object, whichever end that is here.
+        self._object = self._first if strand.outward else account.reading.subject
+        self._phrase = self._lookup.phrase(strand.predicate, links=not self._object.is_literal)
         self._many = strand.total > 1
-        self._items = [worded(value, whole=passage.tier is None) for value in passage.values]
+        self._items = items(passage)
 
     def clause(self) -> Clause:
-        standard = self._standard()
-        return standard or (self._outward() if self._strand.outward else self._inward())
+        is_mutual = self._strand.predicate in self._lookup.symmetric
+        is_outward = self._strand.outward or (is_mutual and self._phrase.form is not Form.NOUN)
+        return self._standard() or (self._outward() if is_outward else self._inward())
 
     def _standard(self) -> Clause | None:
         """Wordings for what every graph has: classes, descriptions and aliases."""
@@ -111,12 +78,12 @@ class _ClauseWriter:
         if predicate == MENTIONED_IN:
             return self._predicate(f"appears in the definition{'s' * self._many} of")
         if not self._strand.outward:
-            return self._possession("instance") if predicate == RDF.type else None
+            return self._members() if predicate == RDF.type else None
         if predicate in (RDF.type, RDFS.subClassOf):
-            nouns = (v.cell if v.term.is_blank else one_line(common_noun(v.cell)) for v in values)
+            article = with_article if predicate == RDF.type else str
             self._items = [
-                with_article(noun) if predicate == RDF.type and not value.term.is_blank else noun
-                for noun, value in zip(nouns, values, strict=True)
+                article(self._lookup.noun(value.term)) if value.term.sort is Sort.IRI else item
+                for value, item in zip(values, self._items, strict=False)
             ]
             return self._predicate("is" if predicate == RDF.type else "is a kind of")
         if self._passage.tier is Tier.DESCRIPTION and self._first.is_literal:
@@ -124,130 +91,81 @@ class _ClauseWriter:
             return self._predicate("is described as")
         return self._predicate("is also known as") if self._passage.tier is Tier.ALIAS else None
 
+    def _members(self) -> Clause:
+        if self._passage.tier is not None:
+            return self._possession("instance")
+        noun, total = self._lookup.noun(self._account.reading.subject), self._strand.total
+        if self._passage.is_summary:
+            return self._clause(Frame.WHOLE, f"there are {total:,} {plural(noun)}", "instances")
+        opening = f"the {plural(noun)} are" if self._many else f"the only {noun} is"
+        return self._clause(Frame.WHOLE, f"{opening} {self._objects()}", "instances")
+
     def _outward(self) -> Clause:
-        form, text, sort = self._phrase.form, self._phrase.text, self._first.sort
-        if not self._many and (flag := self._flag()):
-            return flag
-        if form is Form.NOUN:
-            if sort is Sort.NUMBER and not self._many and is_plural(text):
+        phrase, text = self._phrase, self._phrase.text
+        if phrase.form is Form.NOUN:
+            if self._first.sort is Sort.NUMBER and not self._many and is_plural(text):
                 noun = singular(text) if self._items == ["1"] else text
                 return self._clause(Frame.PREDICATE, f"has {self._items[0]} {noun}")
             return self._possession(text)
-        if form is Form.NOUN_VERB:
+        if phrase.form is Form.NOUN_VERB:
             noun, verb = text.rsplit(" ", 1)
             return self._clause(Frame.POSSESSION, f"{verb} {self._objects()}", noun)
-        if form is Form.EVENT and sort in (Sort.DATE, Sort.NUMBER):
-            is_year = re.fullmatch(r"[12]\d\d\d", self._first.value)
-            when = " in" if is_year else " on" if sort is Sort.DATE else ""
-            return self._predicate(f"{'' if text == 'died' else 'was '}{text}{when}")
-        if form is Form.EVENT and self._first.is_literal:
-            return self._possession(f"{quoted(text)} value")
-        if form is Form.STATE and self._first.is_literal and not self._has_particle():
-            return self._possession(f"{quoted(text)} status")
-        return self._predicate(self._verb_phrase(plural=False))
+        if phrase.is_adjective and self._first.is_literal:
+            return self._adjective()
+        if phrase.object_noun and not self._passage.is_summary:
+            noun = (plural if self._many else singular)(phrase.object_noun)
+            return self._predicate(f"{phrase.verb()} the {noun}")
+        return self._predicate(phrase.verb())
 
-    def _flag(self) -> Clause | None:
-        """`is deprecated`, `is not active`."""
-        truth = {"true": "", "1": "", "yes": "", "false": "not ", "0": "not ", "no": "not "}
-        answer = self._first.value.lower()
-        is_adjective = self._phrase.form in (Form.STATE, Form.EVENT) and not self._has_particle()
-        if is_adjective and answer in truth and self._first.sort in (Sort.BOOLEAN, Sort.TEXT):
-            return self._clause(Frame.PREDICATE, f"is {truth[answer]}{self._phrase.text}")
-        return None
+    def _adjective(self) -> Clause:
+        """`is not active`, `was founded in 1903`."""
+        text, value = self._phrase.text, self._first.value
+        is_flag = value.lower() in _TRUTH and self._first.sort is not Sort.NUMBER
+        if is_flag and not self._many:
+            return self._clause(Frame.PREDICATE, f"is {'not ' * (not _TRUTH[value.lower()])}{text}")
+        if self._phrase.form is Form.EVENT and re.fullmatch(r"[12]\d\d\d", value):
+            return self._predicate(f"{self._phrase.past()} in")
+        if self._phrase.form is Form.EVENT and self._first.sort is Sort.DATE:
+            return self._predicate(f"{self._phrase.past()} on")
+        return self._possession(f"{quoted(text)} value")
 
     def _inward(self) -> Clause:
-        form, text = self._phrase.form, self._phrase.text
-        if form is Form.NOUN:
+        phrase, text = self._phrase, self._phrase.text
+        if phrase.form is Form.NOUN:
             usage = self._lookup.schema.properties[self._strand.predicate]
-            noun = singular(text)
-            role = f"the {noun}" if usage.facts == usage.subjects else with_article(noun)
-            return self._predicate(f"is {role} of")
-        if form is Form.NOUN_OF:
+            is_sole = usage.facts <= _MOSTLY_ONE * usage.subjects and not is_plural(text)
+            role = f"the {text}" if is_sole else with_article(singular(text))
+            return self._predicate(f"is {'part' if singular(text) == 'part' else role} of")
+        if phrase.form is Form.NOUN_OF:
             return self._possession(text)
-        if form is Form.NOUN_VERB:
+        if phrase.form is Form.NOUN_VERB:
             return self._predicate(f"is in the {text.rsplit(' ', 1)[0]} of")
-        if form is Form.PASSIVE and len(self._phrase.words) == 2:
-            if verb := verb_of(self._phrase.words[0]):
-                return self._predicate(verb.past if verb.is_act else verb.present)
-        if self._first.is_literal or (form is Form.EVENT and self._has_literal_values()):
+        if phrase.is_adjective and self._object.is_literal:
             return self._predicate(f"is the {quoted(text)} value of")
-        return self._clause(
-            Frame.INVERSE, f"{self._objects()} {self._verb_phrase(plural=self._many)}"
-        )
-
-    def _verb_phrase(self, *, plural: bool) -> str:
-        """What stands between a fact's subject and its object."""
-        form, text = self._phrase.form, self._phrase.text
-        first, *rest = self._phrase.words
-        verb = verb_of(first)
-        if form is Form.EVENT:
-            return text
-        if form is Form.VERB:
-            is_past = verb is not None and first == verb.past
-            return " ".join([base_of(first) if plural and not is_past else first, *rest])
-        if form is Form.NOUN_OF:
-            return f"is {text if text == 'part' else self._role(text)} of"
-        if verb and verb.is_act and first == verb.participle:
-            is_active = first in (
-                "died",
-                "acted",
-                "appeared",
-                "occurred",
-                "starred",
-                "participated",
-            )
-            return text if is_active else f"{'were' if plural else 'was'} {text}"
-        return f"{'are' if plural else 'is'} {text}"
-
-    def _role(self, noun: str) -> str:
-        return (
-            f"the {noun}"
-            if noun in ("location", "capital", "head", "source")
-            else with_article(noun)
-        )
-
-    def _has_particle(self) -> bool:
-        return bool(PREPOSITIONS.intersection(self._phrase.words))
-
-    def _has_literal_values(self) -> bool:
-        ends = self._lookup.schema.ends(self._strand.predicate)
-        return all(isinstance(end, Sort) and end > Sort.BLANK for end in ends)
+        if phrase.form is Form.PASSIVE and (verb := verb_of(text.removesuffix(" by"))):
+            return self._predicate(verb.past if verb.is_act else verb.present)
+        clause = self._clause(Frame.INVERSE, f"{self._objects()} {phrase.verb(plural=self._many)}")
+        role = f" as {with_article(singular(phrase.object_noun))}" if phrase.object_noun else ""
+        return replace(clause, tail=role + clause.tail)
 
     def _predicate(self, verb: str) -> Clause:
-        heading = re.sub("^is (the |an? )?", "", verb)
-        return replace(self._clause(Frame.PREDICATE, f"{verb} {self._objects()}"), heading=heading)
+        gist = re.sub("^is (the |an? )?", "", verb)
+        return self._clause(Frame.PREDICATE, f"{verb} {self._objects()}", gist)
 
     def _possession(self, noun: str) -> Clause:
-        if self._is_summary:
-            return self._clause(
-                Frame.PREDICATE, f"has {self._strand.total:,} {plural(noun)}", plural(noun)
-            )
-        is_mass = is_plural(noun) and self._first.is_literal  # its languages are "fa, ps"
-        if self._many or is_mass:
+        if self._passage.is_summary:
+            text = f"has {self._strand.total:,} {plural(noun)}"
+            return self._clause(Frame.PREDICATE, text, plural(noun))
+        is_several_in_one = is_plural(noun) and self._first.is_literal  # its languages are "fa, ps"
+        if self._many or is_several_in_one:
             return self._clause(Frame.POSSESSION, f"are {self._objects()}", plural(noun))
         return self._clause(Frame.POSSESSION, f"is {self._objects()}", singular(noun))
 
-    @property
-    def _is_summary(self) -> bool:
-        return self._passage.offset == 0 and self._passage.left > 0
-
     def _objects(self) -> str:
-        if not self._is_summary:
-            return series(self._items)
-        ends = self._lookup.schema.ends(self._strand.predicate, subjects=not self._strand.outward)
-        [end, *others] = ends or [Sort.IRI]
-        if isinstance(end, Kind) and end.typed and not others:
-            return f"{self._strand.total:,} {plural(self._lookup.noun(end.term))}"
-        return f"{self._strand.total:,} {'values' if self._first.is_literal else 'things'}"
+        is_summary = self._passage.is_summary
+        return how_many(self._account, self._passage) if is_summary else series(self._items)
 
-    def _clause(self, frame: Frame, text: str, noun: str = "") -> Clause:
-        tail = f", among them {series(self._items)}" if self._is_summary else ""
-        return Clause(frame, text, self._passage.values, noun, tail=tail or span(self._passage))
-
-
-def span(passage: Passage) -> str:
-    """Where a later page is within a long strand."""
-    if not passage.offset:
-        return ""
-    last = passage.offset + len(passage.values)
-    return f" ({passage.offset + 1:,} to {last:,} of {passage.strand.total:,})"
+    def _clause(self, frame: Frame, text: str, gist: str = "") -> Clause:
+        is_summary = self._passage.is_summary
+        tail = f", among them {series(self._items)}" if is_summary else span(self._passage)
+        return Clause(frame, text, self._passage.values, gist, tail)

@@ -4,47 +4,62 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from dialogue.english.text import capitalised, one_line
-from dialogue.lookup import Lookup
+from dialogue.english.text import capitalised, one_line, series
 from dialogue.response import Grammar
-from dialogue.telling.account import Value
-from dialogue.telling.clauses import Clause, Frame, Passage, clauses, span, worded
-from kg import Term
+from dialogue.telling.account import Account, Value
+from dialogue.telling.clauses import Clause, Frame, clauses
+from dialogue.telling.importance import Tier
+from dialogue.telling.outline import Passage
+from dialogue.telling.values import items, span
 from kg.vocabulary import RDF
 
 _JOINABLE = 70  # characters of a clause that can share its sentence
-_PERSON = re.compile(r"(person|people|human|man|child|staff|employee|\w{3}(er|or|ist|ian|ent|ee))$")
+_PERSON = re.compile(
+    r"(person|people|human|\bman|woman|child|staff|student|patient|employee|\w{3}(ist|ian))$"
+)
+_MAYBE_PERSON = re.compile(r"(client|resident|contact|guest|athlete|user|\w{3}(er|or|ant|ee))$")
+_PERSONAL = re.compile(r"\b(birth|born|gender|sex|spouse|nationality|occupation|profession)\b")
+_VAGUE = {"item", "entity", "record", "agent"}
 
 
 @dataclass(frozen=True, slots=True)
 class Subject:
     name: str
-    pronoun: bool  # whether it may be called "it"
+    possessive: str  # "its", "their", or "the" where it is unclear which
+
+    @property
+    def is_it(self) -> bool:
+        return self.possessive == "its"
 
 
 Told = tuple[str, tuple[Value, ...]]  # a sentence, and the values that it states
 
 
-def subject_of(lookup: Lookup, term: Term, name: str) -> Subject:
-    """Whatever might be a person is called by name throughout, which is never wrong."""
+def _subject(account: Account, page: Sequence[Passage]) -> Subject:
+    """Whatever might be a person is never called "it": its name is never wrong."""
+    lookup, term, name = account.lookup, account.reading.subject, one_line(account.name)
     kinds = [lookup.noun(kind) for kind in lookup.kinds([term])[term]]
-    is_vague = all(kind in ("item", "entity", "record", "agent") for kind in kinds)
-    may_be_person = any(map(_PERSON.search, kinds)) or (is_vague and not term.is_literal)
-    return Subject(one_line(name), pronoun=not may_be_person)
+    held = (lookup.phrase(each.strand.predicate).text for each in page if each.strand.outward)
+    if any(map(_PERSON.search, kinds)) or any(map(_PERSONAL.search, held)):
+        return Subject(name, "their")
+    is_vague = _VAGUE.issuperset(kinds) and not term.is_literal and term not in lookup.vocabulary
+    return Subject(name, "the" if is_vague or any(map(_MAYBE_PERSON.search, kinds)) else "its")
 
 
-def tell(grammar: Grammar, lookup: Lookup, subject: Subject, page: Sequence[Passage]) -> list[Told]:
-    return [(_closed(text), values) for text, values in _GRAMMARS[grammar](lookup, subject, page)]
+def tell(grammar: Grammar, account: Account, page: Sequence[Passage]) -> list[Told]:
+    told = _GRAMMARS[grammar](account, _subject(account, page), page)
+    return [(_closed(text), values) for text, values in told]
 
 
-def _narrative(lookup: Lookup, subject: Subject, page: Sequence[Passage]) -> Iterator[Told]:
+def _narrative(account: Account, subject: Subject, page: Sequence[Passage]) -> Iterator[Told]:
     """Flowing prose: short clauses share a sentence, and "it" stands for the subject."""
-    left = [clause for passage in page for clause in clauses(lookup, passage)]
+    opaque = [p for p in page if p.tier is Tier.OPAQUE and p.strand.outward]
+    left = [clause for p in page if p not in opaque for clause in clauses(account, p)]
     named = False
     while left:
         clause = left.pop(0)
-        if named and subject.pronoun:
-            text = _sentence(clause, "It", "it", f"Its {clause.noun}")
+        if named and subject.is_it:
+            text = _sentence(clause, "It", "it", f"Its {clause.gist}")
         else:
             text = _named_sentence(clause, subject, possessive=named)
         values = clause.values
@@ -52,54 +67,55 @@ def _narrative(lookup: Lookup, subject: Subject, page: Sequence[Passage]) -> Ite
             text, values = text + joined, values + left.pop(0).values
         named = True
         yield text, values
+    if opaque:
+        lead = f"{subject.name} {'also ' * named}has properties that the graph gives no name"
+        notes = (f"{account.lookup.label(p.strand.predicate)} ({_listing(p)})" for p in opaque)
+        told = tuple(value for passage in opaque for value in passage.values)
+        yield f"{lead}: {series([one_line(note) for note in notes])}", told
 
 
-def _formal(lookup: Lookup, subject: Subject, page: Sequence[Passage]) -> Iterator[Told]:
+def _formal(account: Account, subject: Subject, page: Sequence[Passage]) -> Iterator[Told]:
     """One statement a sentence, each naming its subject, so that any can be quoted alone."""
-    for index, clause in enumerate(c for passage in page for c in clauses(lookup, passage)):
+    for index, clause in enumerate(c for passage in page for c in clauses(account, passage)):
         text = _named_sentence(clause, subject, possessive=False)
         if index == 0:
-            is_own_word = clause.frame is Frame.POSSESSION and " of " not in clause.noun
-            opening = "the" + text[3:] if is_own_word else text
-            text = f"According to the record, {opening}"
+            is_own_word = text.startswith(("The ", "There ")) and not text.startswith(subject.name)
+            is_own_word &= clause.frame is not Frame.INVERSE
+            text = f"According to the record, {'t' + text[1:] if is_own_word else text}"
         yield text, clause.values
 
 
-def _terse(lookup: Lookup, subject: Subject, page: Sequence[Passage]) -> Iterator[Told]:
+def _terse(account: Account, subject: Subject, page: Sequence[Passage]) -> Iterator[Told]:
     """Notes: each property, a colon, and its values."""
     for index, passage in enumerate(page):
         strand = passage.strand
-        items = [worded(value, whole=passage.tier is None) for value in passage.values]
-        if passage.left and not passage.offset:
-            items.append(f"+{passage.left:,} more")
-        listed = ("; " if any(", " in item for item in items) else ", ").join(items) + span(passage)
-        label = lookup.phrase(strand.predicate).label
+        label = account.lookup.phrase(strand.predicate).label
+        heading = f"{subject.name}, {label}"
         if not strand.outward:
-            label = _inverse_label(lookup, passage, "it" if index else subject.name)
-        if index:
-            yield f"{capitalised(label)}: {listed}", passage.values
-        elif strand.outward and strand.predicate == RDF.type:
-            yield f"{subject.name}: {listed}", passage.values
-        else:
-            heading = label if subject.name in label else f"{subject.name}, {label}"
-            yield f"{heading}: {listed}", passage.values
+            [clause] = clauses(account, passage)
+            is_inverse = clause.frame is Frame.INVERSE
+            heading = f"{label} {subject.name}" if is_inverse else f"{subject.name}, {clause.gist}"
+            label = f"{label} {subject.name}" if is_inverse else clause.gist
+        elif strand.predicate == RDF.type:
+            heading = subject.name
+        yield f"{capitalised(label) if index else heading}: {_listing(passage)}", passage.values
 
 
-_GRAMMARS: dict[Grammar, Callable[[Lookup, Subject, Sequence[Passage]], Iterator[Told]]] = {
+_GRAMMARS: dict[Grammar, Callable[[Account, Subject, Sequence[Passage]], Iterator[Told]]] = {
     Grammar.NARRATIVE: _narrative,
     Grammar.FORMAL: _formal,
     Grammar.TERSE: _terse,
 }
 
 
-def _inverse_label(lookup: Lookup, passage: Passage, subject: str) -> str:
-    [clause] = clauses(lookup, passage)
-    if clause.frame is Frame.INVERSE:
-        return f"{lookup.phrase(passage.strand.predicate).label} {subject}"
-    return clause.noun or clause.heading
+def _listing(passage: Passage) -> str:
+    texts = items(passage) + [f"+{passage.left:,} more"] * passage.is_summary
+    return ("; " if any(", " in text for text in texts) else ", ").join(texts) + span(passage)
 
 
 def _sentence(clause: Clause, as_subject: str, as_object: str, possession: str) -> str:
+    if clause.frame is Frame.WHOLE:
+        return capitalised(clause.text) + clause.tail
     if clause.frame is Frame.INVERSE:
         return f"{clause.text} {as_object}{clause.tail}"
     start = possession if clause.frame is Frame.POSSESSION else as_subject
@@ -108,9 +124,8 @@ def _sentence(clause: Clause, as_subject: str, as_object: str, possession: str) 
 
 def _named_sentence(clause: Clause, subject: Subject, *, possessive: bool) -> str:
     name = subject.name
-    # "The date of birth of Ann" stutters.
-    use_apostrophe = possessive or " of " in clause.noun
-    possession = f"{name}'s {clause.noun}" if use_apostrophe else f"The {clause.noun} of {name}"
+    use_apostrophe = possessive or " of " in clause.gist  # "the date of birth of Ann" stutters
+    possession = f"{name}'s {clause.gist}" if use_apostrophe else f"The {clause.gist} of {name}"
     return _sentence(clause, name, name, possession)
 
 
@@ -118,14 +133,15 @@ def _joined(first: Clause, second: Clause, subject: Subject) -> str | None:
     """How the second clause goes on from the first, if they read well as one sentence."""
     if first.frame is not second.frame or first.frame is Frame.INVERSE or first.tail or second.tail:
         return None
+    if second.gist == "described as" and re.fullmatch(r"is an? [^,]*", first.text):
+        return f", {second.text.removeprefix('is ')}"
     if max(len(first.text), len(second.text)) > _JOINABLE or first.text.endswith("”"):
         return None
     if first.frame is Frame.POSSESSION:
-        return f", and {'its' if subject.pronoun else 'the'} {second.noun} {second.text}"
-    verb, rest = second.text.split(" ", 1)
+        return f", and {subject.possessive} {second.gist} {second.text}"
     is_list = " and " in first.text or " and " in second.text
-    if verb in ("is", "was") and first.text.startswith(f"{verb} ") and not is_list:
-        return f" and {rest}"
+    if not is_list and all(re.match("is (an?|the|part) ", each.text) for each in (first, second)):
+        return f" and {second.text.removeprefix('is ')}"
     return f"{',' * is_list} and {second.text}"
 
 

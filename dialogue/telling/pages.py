@@ -5,40 +5,28 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from dialogue.english.text import one_line, quoted, series
 from dialogue.lookup import Lookup
 from dialogue.reading import Reading, interpretation
 from dialogue.response import Conflict, Grammar, GroundedResponse, Sentence, Status
+from dialogue.telling import notices
 from dialogue.telling.account import Account, Strand, Value
-from dialogue.telling.clauses import Passage, worded
 from dialogue.telling.evidence import MOST_FACTS, Evidence, conflict, gaps, rivals, triples_of
-from dialogue.telling.grammars import subject_of, tell
-from dialogue.telling.importance import Tier, in_order
-from kg import Fact, Term, to_sparql
-from kg.words import counted
+from dialogue.telling.grammars import tell
+from dialogue.telling.outline import Passage, filled, first_page, next_page, outline, worth_telling
+from kg import Sort, Term, to_sparql
 
 MOST_ROWS = 10_000
-_STRANDS = 14  # on a page
-_MINOR_STRANDS = 4  # on the first page of a subject that has more than a page
-_SAMPLE = 5  # values that stand for a long strand in a description
-_SHORT = 10  # values that a description lists in full
-_VALUES = 25  # on a page of one strand
 _CLOSEST = 4  # strands shown in place of an answer
 _ESSENTIAL = 2  # sentences
 
-
-@dataclass(frozen=True, slots=True)
-class _Untold:
-    strand: Strand
-    tier: Tier | None
-    offset: int = 0
+_Listed = list[tuple[Strand, Value]]
 
 
 @dataclass(frozen=True, slots=True)
 class Page:
     response: GroundedResponse
-    things: tuple[Term, ...]  # that a property's answer named
-    rest: Rest | None
+    things: tuple[Term, ...] = ()  # that a property's answer named
+    rest: Rest | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,105 +34,83 @@ class Rest:
     """What earlier pages left. It reads the snapshot that they read."""
 
     account: Account
-    untold: tuple[_Untold, ...]
+    untold: tuple[Passage, ...]
 
     def next_page(self, grammar: Grammar) -> Page:
-        first = self.untold[0]
-        fresh = [each for each in self.untold if not each.offset][:_STRANDS]
-        return _page(self.account, self.untold, fresh or [first], grammar)
+        return _page(self.account, self.untold, next_page(self.untold), grammar)
 
 
 def answer(lookup: Lookup, reading: Reading, grammar: Grammar, limit: int = MOST_ROWS) -> Page:
     """The first page. Its rows and facts cover the whole answer, up to their limits."""
     account = Account(lookup, reading)
-    strands = account.strands()
-    if not any(strand.total for strand in strands):
-        return Page(_nothing(account, strands, grammar), (), None)
-    if reading.predicate:
-        untold = [_Untold(strands[0], None)]
-    else:
-        untold = [_Untold(strand, tier) for tier, strand in in_order(account, strands)]
-    chosen = untold
-    if len(untold) > _STRANDS:
-        major = sum(each.tier is not None and each.tier < Tier.MINOR for each in untold)
-        chosen = untold[: min(major + _MINOR_STRANDS, _STRANDS)]
-        chosen += (each for each in untold[len(chosen) :] if rivals(account, each.strand))
-    return _page(account, untold, chosen, grammar, limit)
+    everything = outline(account)
+    if not everything:
+        sentences = [*notices.remarks(reading), notices.nothing(account)]
+        return Page(_response(account, None, grammar, status=Status.EMPTY, sentences=sentences))
+    strands = [passage.strand for passage in everything]
+    listed = _all_values(account, strands, max(limit, MOST_FACTS))
+    untold = worth_telling(everything)
+    page = _page(account, untold, first_page(account, untold), grammar, listed)
+    total = sum(strand.total for strand in strands)
+    cited = {triple for _, value in listed for triple in triples_of(value)}
+    unlisted = (total - len(listed)) * len(strands[0].query.where)
+    whole = {
+        "sentences": [*notices.remarks(reading), *page.response.sentences],
+        "rows": page.response.rows[:limit],
+        "truncated": total > limit,
+        "fact_count": max(len(cited) + unlisted, page.response.fact_count),
+        "gaps": [] if reading.predicate else gaps(account, strands),
+    }
+    return Page(page.response.model_copy(update=whole), page.things, page.rest)
 
 
 def closest(
     lookup: Lookup, reading: Reading, predicates: Collection[Term], grammar: Grammar
-) -> GroundedResponse:
+) -> GroundedResponse | None:
     """A few facts about a subject: those with these properties, or else its foremost."""
     account = Account(lookup, reading)
-    untold = [_Untold(strand, tier) for tier, strand in in_order(account, account.strands())]
-    chosen = [each for each in untold if each.strand.predicate in predicates] or untold
-    del chosen[_CLOSEST:]
-    return _page(account, chosen, chosen, grammar).response if chosen else GroundedResponse()
+    untold = worth_telling(outline(account))
+    chosen = ([each for each in untold if each.strand.predicate in predicates] or untold)[:_CLOSEST]
+    return _page(account, chosen, chosen, grammar).response if chosen else None
 
 
 def _page(
     account: Account,
-    untold: Sequence[_Untold],
-    chosen: Sequence[_Untold],
+    untold: Sequence[Passage],
+    chosen: Sequence[Passage],
     grammar: Grammar,
-    limit: int | None = None,
+    listed: _Listed | None = None,
 ) -> Page:
-    """Tells the chosen strands. With a `limit` it is the first page, and lists all the rows."""
-    lookup, reading = account.lookup, account.reading
-    page = [_passage(account, each) for each in chosen]
-    later = [each for each in untold if not any(each is told for told in chosen)]
-    later += (_Untold(p.strand, p.tier, p.strand.total - p.left) for p in page if p.left)
-    later.sort(key=lambda each: bool(each.offset))
-    listed = [(passage.strand, value) for passage in page for value in passage.values]
-    values, total = [value for _, value in listed], len(listed)
-    if limit is not None:
-        listed = _all_values(account, [each.strand for each in untold], max(limit, MOST_FACTS))
-        values += (value for _, value in listed)
-        total = sum(each.strand.total for each in untold)
-    evidence = Evidence(account, values)
+    """Tells the chosen passages. The rows are theirs, unless others are `listed`."""
+    page = [filled(account, passage) for passage in chosen]
+    told = [(passage.strand, value) for passage in page for value in passage.values]
+    unopened = [passage for passage in untold if passage not in chosen]
+    unfinished = [Passage(p.strand, p.tier, p.strand.total - p.left) for p in page if p.left]
+    later = sorted(unfinished + unopened, key=lambda passage: bool(passage.offset))
+    evidence = Evidence(account, [value for _, value in told + (listed or [])])
     sentences, conflicts = _sentences(account, page, evidence, grammar)
-    if limit is not None:
-        sentences[:0] = _remarks(reading)
-    left = sum(each.strand.total - each.offset for each in later)
-    if unopened := sum(each.strand.total for each in later if not each.offset):
-        sentences.append(Sentence(text=_more(unopened, grammar)))
-    rows = [_row(account, strand, value) for strand, value in listed[:limit]]
-    cited = {triple for _, value in listed for triple in triples_of(value)}
-    response = _base(account, [each.strand for each in untold], grammar).model_copy(
-        update={
-            "sentences": sentences,
-            "rows": rows,
-            "truncated": len(rows) < total,
-            "triples": evidence.triples(),
-            "fact_count": len(cited) + (total - len(listed)) * len(page[0].strand.query.where),
-            "confidence": evidence.confidence(),
-            "conflicts": conflicts,
-            "gaps": gaps(account, (e.strand for e in untold))
-            if limit and page[0].tier is not None
-            else [],
-            "untold": left,
-        }
+    if count := sum(passage.left for passage in unopened if not passage.offset):
+        sentences.append(notices.more(count, grammar))
+    triples = evidence.triples()
+    response = _response(
+        account,
+        page[0].strand,
+        grammar,
+        sentences=sentences,
+        rows=[_row(account, strand, value) for strand, value in listed or told],
+        triples=triples,
+        fact_count=len(triples),
+        confidence=evidence.confidence(),
+        conflicts=conflicts,
+        untold=sum(passage.left for passage in later),
     )
-    things = tuple(v.term for v in page[0].values if reading.predicate and not v.term.is_literal)
+    is_property = account.reading.predicate is not None
+    things = tuple(value.term for _, value in told if is_property and not value.term.is_literal)
     return Page(response, things, Rest(account, tuple(later)) if later else None)
 
 
-def _passage(account: Account, untold: _Untold) -> Passage:
-    strand = untold.strand
-    if untold.tier is None or untold.offset:
-        size = _VALUES
-    else:
-        size = strand.total if strand.total <= _SHORT else _SAMPLE
-    if untold.tier is Tier.KIND:
-        size = _VALUES
-    return Passage(
-        strand, tuple(account.values(strand, untold.offset, size)), untold.offset, untold.tier
-    )
-
-
-def _all_values(account: Account, strands: list[Strand], limit: int) -> list[tuple[Strand, Value]]:
-    listed: list[tuple[Strand, Value]] = []
+def _all_values(account: Account, strands: list[Strand], limit: int) -> _Listed:
+    listed: _Listed = []
     for strand in strands:
         if len(listed) < limit:
             values = [value for value, _ in rivals(account, strand)]
@@ -156,50 +122,18 @@ def _all_values(account: Account, strands: list[Strand], limit: int) -> list[tup
 def _sentences(
     account: Account, page: list[Passage], evidence: Evidence, grammar: Grammar
 ) -> tuple[list[Sentence], list[Conflict]]:
-    subject = subject_of(account.lookup, account.reading.subject, account.name)
-    disputes = [(passage, rivals(account, passage.strand)) for passage in page]
-    agreed = [passage for passage, pairs in disputes if not pairs]
+    disputes = {passage: rivals(account, passage.strand) for passage in page}
+    agreed = [passage for passage in page if not disputes[passage]]
     sentences = [
         Sentence(text=text, fact_ids=evidence.ids(values), essential=index < _ESSENTIAL)
-        for index, (text, values) in enumerate(tell(grammar, account.lookup, subject, agreed))
+        for index, (text, values) in enumerate(tell(grammar, account, agreed))
     ]
     conflicts = []
-    for passage, pairs in disputes:
+    for passage, pairs in disputes.items():
         if pairs:
             conflicts.append(conflict(account, passage.strand, pairs))
-            text = _dispute(account, passage.strand, pairs, grammar)
-            sentences.append(Sentence(text=text, fact_ids=conflicts[-1].fact_ids, essential=True))
+            sentences.append(notices.dispute(account, passage.strand, pairs, grammar))
     return sentences, conflicts
-
-
-def _dispute(
-    account: Account, strand: Strand, pairs: list[tuple[Value, Fact]], grammar: Grammar
-) -> str:
-    sides = []
-    for value, fact in pairs:
-        sources = series([*dict.fromkeys(one_line(said.source.name) for said in fact.assertions)])
-        sides.append(f"{worded(value)} ({sources}, {fact.confidence:.2f})")
-    topic = interpretation(
-        account.lookup, Reading(account.reading.subject, strand.predicate), one_line(account.name)
-    )
-    if grammar is Grammar.TERSE:
-        return f"Conflict GR-004, {topic}: {' / '.join(sides)}."
-    opening = "The record is in conflict" if grammar is Grammar.FORMAL else "The sources disagree"
-    return f"{opening} on {_definite(topic)} (GR-004): {' or '.join(sides)}."
-
-
-def _definite(topic: str) -> str:
-    return topic if topic.startswith(("what ", "which ")) else f"the {topic}"
-
-
-def _more(count: int, grammar: Grammar) -> str:
-    if grammar is Grammar.TERSE:
-        return f"+{counted(count, 'more fact')}."
-    return f"{counted(count, 'more fact is', 'more facts are')} recorded."
-
-
-def _remarks(reading: Reading) -> list[Sentence]:
-    return [Sentence(text=one_line(remark), essential=True) for remark in reading.remarks]
 
 
 def _row(account: Account, strand: Strand, value: Value) -> list[str | None]:
@@ -209,37 +143,24 @@ def _row(account: Account, strand: Strand, value: Value) -> list[str | None]:
     return row if strand.outward else row[::-1]
 
 
-def _base(account: Account, strands: list[Strand], grammar: Grammar) -> GroundedResponse:
-    """What every page says about the question itself."""
+def _response(
+    account: Account, strand: Strand | None, grammar: Grammar, **fields: object
+) -> GroundedResponse:
+    """A response with what every page says about the question itself."""
     lookup, reading = account.lookup, account.reading
     columns = ["subject", "predicate", "object"]
-    sparql = (
-        None
-        if reading.subject.is_blank or reading.subject.is_literal
-        else f"DESCRIBE {reading.subject}"
-    )
-    if reading.predicate:
-        sparql = to_sparql(strands[0].query)
+    sparql = f"DESCRIBE {reading.subject}" if reading.subject.sort is Sort.IRI else None
+    if predicate := reading.predicate:
+        sparql = to_sparql(strand.query if strand else reading.query(predicate, reading.outward))
         kind = lookup.noun(reading.answer_kind) if reading.answer_kind else "subject"
-        columns = [lookup.label(reading.predicate) if reading.outward else kind]
-    return GroundedResponse(
-        grammar=grammar,
-        interpretation=interpretation(lookup, reading),
-        sparql=sparql,
-        columns=columns,
-        revision=lookup.snapshot.revision,
+        columns = [lookup.label(predicate) if reading.outward else kind]
+    return GroundedResponse.model_validate(
+        {
+            "grammar": grammar,
+            "interpretation": interpretation(lookup, reading),
+            "sparql": sparql,
+            "columns": columns,
+            "revision": lookup.snapshot.revision,
+            **fields,
+        }
     )
-
-
-def _nothing(account: Account, strands: list[Strand], grammar: Grammar) -> GroundedResponse:
-    lookup, reading, name = account.lookup, account.reading, one_line(account.name)
-    if reading.predicate:
-        topic = interpretation(lookup, reading, name)
-        text = f"Nothing is recorded on {_definite(topic)}."
-    elif usage := lookup.schema.properties.get(reading.subject):
-        text = f"{quoted(name)} is the property of {counted(usage.facts, 'fact')}; ask for it by name, as in “{name} of …”."
-    else:
-        text = f"Nothing is recorded about {name} but its name."
-    sentences = [*_remarks(reading), Sentence(text=text, essential=True)]
-    update = {"status": Status.EMPTY, "sentences": sentences}
-    return _base(account, strands, grammar).model_copy(update=update)

@@ -11,7 +11,7 @@ from dialogue.understanding.lexicon import Lexicon, content_words
 from dialogue.understanding.mentions import Mention
 from dialogue.understanding.rules import Candidate
 from kg import Role, Term, Var
-from kg.vocabulary import Naming, naming
+from kg.vocabulary import RDF, Naming, naming
 from kg.words import name_key
 
 _COMPARED = 200  # rows by which two readings are told apart
@@ -26,10 +26,12 @@ class Rank(NamedTuple):
     finds_nothing: bool
     doubt: int  # the rule's own
     recency: int  # of a pronoun's referent
+    is_page: bool  # about one of its namesakes
     other_wording: bool  # "owner" for ownedBy, when there is an "owner" too
     is_bare_value: bool  # a thing called Austin before the text "Austin"
     other_case: bool  # counted only when capitals were typed
     is_second_name: bool  # an alias, or the IRI of something with a label
+    is_stub: bool  # a description with a class and nothing else of its own
     is_not_data: bool
 
 
@@ -39,11 +41,16 @@ def choose(lexicon: Lexicon, candidates: Iterable[Candidate]) -> list[Reading]:
     complete = [candidate for candidate in candidates if not candidate.unread]
     labels = lookup.snapshot.names.labels(candidate.thing.term for candidate in complete)
     results = {c.reading: _result(lookup, c.reading) for c in complete}
-    ranks = [_rank(lexicon, c, results[c.reading], labels.get(c.thing.term, "")) for c in complete]
-    best = [c for c, rank in zip(complete, ranks, strict=True) if rank == min(ranks)]
+    pages = _pages(lookup, {candidate.thing.term for candidate in complete})
+    ranks = [
+        _rank(lexicon, c, results[c.reading], labels.get(c.thing.term, ""), c.thing.term in pages)
+        for c in complete
+    ]
+    best = min(ranks, default=None)
     distinct: dict[object, Candidate] = {}
-    for candidate in _without_pages(lookup, best):
-        distinct.setdefault(results[candidate.reading], candidate)
+    for candidate, rank in zip(complete, ranks, strict=True):
+        if rank == best:
+            distinct.setdefault(results[candidate.reading], candidate)
     return [
         replace(
             candidate.reading, remarks=_remarks(candidate, labels.get(candidate.thing.term, ""))
@@ -64,9 +71,11 @@ def _result(lookup: Lookup, reading: Reading) -> frozenset[Term]:
     return frozenset([reading.subject] if has_facts else [])
 
 
-def _rank(lexicon: Lexicon, candidate: Candidate, result: frozenset[Term], label: str) -> Rank:
+def _rank(
+    lexicon: Lexicon, candidate: Candidate, result: frozenset[Term], label: str, is_page: bool
+) -> Rank:
     thing, prop, match = candidate.thing, candidate.prop, candidate.thing.match
-    is_description = prop is None
+    is_description = candidate.reading.predicate is None
     wordings = [content_words(name) for name in lexicon.names_of(prop.term)] if prop else []
     return Rank(
         misspellings=sum(mention.misspelt for mention in candidate.used),
@@ -74,10 +83,12 @@ def _rank(lexicon: Lexicon, candidate: Candidate, result: frozenset[Term], label
         finds_nothing=not result or (is_description and _is_only_a_label(lexicon.lookup, thing)),
         doubt=candidate.doubt,
         recency=thing.recency or 0,
+        is_page=is_page,
         other_wording=prop is not None and content_words(prop.typed) not in wordings,
         is_bare_value=is_description and thing.term.is_literal,
         other_case=match is not None and not thing.typed.islower() and match.name != thing.typed,
         is_second_name=match is not None and name_key(match.name) != name_key(label),
+        is_stub=is_description and _is_stub(lexicon.lookup, thing.term),
         is_not_data=match is not None and match.role is not Role.DATA,
     )
 
@@ -89,16 +100,15 @@ def _is_only_a_label(lookup: Lookup, thing: Mention) -> bool:
     return all(naming(fact.predicate) is not None for fact in uses)
 
 
-def _without_pages(lookup: Lookup, candidates: list[Candidate]) -> list[Candidate]:
-    """A page that is about one of its namesakes gives way to it."""
-    things = {candidate.thing.term for candidate in candidates}
-    about = (
-        [p for p in lookup.schema.properties if p.local_name in _ABOUT] if len(things) > 1 else []
-    )
-    pages = {fact.subject for fact in lookup.triples(things, about, things)}
-    return [
-        candidate for candidate in candidates if candidate.thing.term not in pages
-    ] or candidates
+def _is_stub(lookup: Lookup, thing: Term) -> bool:
+    return {fact.predicate for fact in lookup.triples([thing], limit=2)} == {RDF.type}
+
+
+def _pages(lookup: Lookup, things: set[Term]) -> set[Term]:
+    if len(things) < 2:
+        return set()
+    about = [predicate for predicate in lookup.schema.properties if predicate.local_name in _ABOUT]
+    return {fact.subject for fact in lookup.triples(things, about, things)}
 
 
 def _remarks(candidate: Candidate, label: str) -> tuple[str, ...]:

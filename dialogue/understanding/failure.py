@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from dialogue.reading import Reading
 from dialogue.understanding.mentions import Mention, Question, Span
-from dialogue.understanding.rules import candidates
+from dialogue.understanding.rules import Candidate, candidates
 from kg import Term
 
 _STAND_IN = Term.mint("term", "unknown")
@@ -18,7 +19,7 @@ class Unknown:
 @dataclass(frozen=True, slots=True)
 class Unread:
     words: list[str]
-    subject: Term | None  # the thing that the best partial reading is about
+    partial: Reading | None  # the reading that places the most of the others
 
 
 def explain(question: Question) -> Unknown | Unread:
@@ -29,7 +30,7 @@ def explain(question: Question) -> Unknown | Unread:
         if suggestions or len(span.positions) < len(question.tokens):
             return Unknown(name, suggestions)
     partial = min(
-        candidates(question),
+        (c for c in candidates(question) if not _is_a_label(c, question)),
         key=lambda c: (
             c.thing.misspelt,
             len(c.unread),
@@ -42,7 +43,15 @@ def explain(question: Question) -> Unknown | Unread:
     positions = partial.unread if partial else content or range(len(question.tokens))
     telling = [n for n in positions if n in content] or positions
     words = [question.typed(Span(n, n + 1)) for n in telling]
-    return Unread(words, partial.thing.term if partial else None)
+    return Unread(words, partial.reading if partial and not partial.thing.misspelt else None)
+
+
+def _is_a_label(candidate: Candidate, question: Question) -> bool:
+    """Whether its subject is a text that is also the name of a thing."""
+    thing = candidate.thing
+    return thing.term.is_literal and any(
+        other.span == thing.span and not other.term.is_literal for other in question.things
+    )
 
 
 def _missing_name(question: Question) -> Span | None:

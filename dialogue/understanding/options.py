@@ -11,10 +11,13 @@ from dialogue.reading import Reading, interpretation
 from dialogue.understanding.tokens import tokenise
 from kg import Term
 from kg.vocabulary import RDF, naming
-from kg.words import lower_words
+from kg.words import lower_words, name_key
 
 MOST_OPTIONS = 10
-_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+_ORDINALS = [
+    *("first", "second", "third", "fourth", "fifth"),
+    *("sixth", "seventh", "eighth", "ninth", "tenth"),
+]
 _FILLER = {"one", "number", "option", "mean", "meant"}
 
 
@@ -30,8 +33,8 @@ def options(lookup: Lookup, readings: Sequence[Reading]) -> list[Option]:
     subjects = list(dict.fromkeys(reading.subject for reading in readings))
     kinds = lookup.kinds(subjects)
     notes = {s: [lookup.noun(kind) for kind in kinds[s][:1]] for s in subjects}
-    alike = Counter((lookup.label(s), *notes[s]) for s in subjects)
-    twins = [s for s in subjects if alike[lookup.label(s), *notes[s]] > 1]
+    alike = Counter((name_key(lookup.label(s)), *notes[s]) for s in subjects)
+    twins = [s for s in subjects if alike[name_key(lookup.label(s)), *notes[s]] > 1]
     for subject, note in _differences(lookup, twins).items():
         notes[subject].append(note)
     differ_in_subject_only = len(subjects) == len(readings)
@@ -62,24 +65,23 @@ def position(word: str, count: int) -> int | None:
 
 def _differences(lookup: Lookup, twins: list[Term]) -> dict[Term, str]:
     """For each of some namesakes, a fact that no other has; failing that, its IRI."""
-    facts = {
-        twin: [
-            fact
-            for fact in lookup.triples([twin], limit=50)
-            if naming(fact.predicate) is None
-            and fact.predicate != RDF.type
-            and not fact.object.is_blank
-        ]
+    notes = {twin: _notes(lookup, twin) for twin in twins}
+    shared = Counter(note for each in notes.values() for note in set(each))
+    return {
+        twin: next((note for note in notes[twin] if shared[note] == 1), twin.value)
         for twin in twins
     }
-    shared = Counter(fact[1:] for held in facts.values() for fact in held)
-    notes = {}
-    for twin, held in facts.items():
-        own = sorted((f for f in held if shared[f[1:]] == 1), key=lambda f: f.object.is_literal)
-        if own:
-            notes[twin] = (
-                f"{lookup.phrase(own[0].predicate).label}: {lookup.label(own[0].object)[:40]}"
-            )
-        elif not twin.is_blank:
-            notes[twin] = twin.value
-    return notes
+
+
+def _notes(lookup: Lookup, thing: Term) -> list[str]:
+    """Some facts in a few words each: links first, then values, then what points here."""
+    facts = sorted(lookup.triples([thing], limit=30), key=lambda fact: fact.object.is_literal)
+    facts += lookup.triples(objects=[thing], limit=3)
+    labels = lookup.snapshot.names.labels(term for fact in facts for term in fact)
+    return [
+        f"{lookup.phrase(p).label}: {labels[o][:40]}"
+        if s == thing
+        else f"as in {labels[s][:40]}'s {lookup.phrase(p).label}"
+        for s, p, o in facts
+        if naming(p) is None and p != RDF.type and s in labels and o in labels
+    ]

@@ -7,6 +7,7 @@ examples are in tests/dialogue/test_questions.py, under the same names.
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from dialogue.english.text import is_plural
 from dialogue.english.verbs import doer_of, verb_of
 from dialogue.reading import Reading
 from dialogue.understanding.direction import directions
@@ -24,11 +25,12 @@ from dialogue.understanding.tokens import (
     WH_WORDS,
 )
 from kg import Kind, Sort, Term
-from kg.vocabulary import RDFS
+from kg.vocabulary import RDF, RDFS
 
 _ANYWHERE = WH_WORDS | BE | ARTICLES | ASKING
 _AROUND_A_NAME = {*_ANYWHERE, *DESCRIBING, "do", "everything", "known", "information", "details"}
 _AROUND_A_PROPERTY = {*_ANYWHERE, *DO, *HAVE, *LINKING, "all", "about"} - {"more"}
+_AROUND_A_KIND = {*_ANYWHERE, "list", "all", "there", "exist", "do", "we", "have"} - {"more"}
 _NAMING = {"of", "named", "called"}  # the city of Austin
 
 
@@ -53,6 +55,8 @@ class _Subject:
 
 def candidates(question: Question) -> Iterator[Candidate]:
     kinds = question.lexicon.lookup.kinds(m.term for m in question.things) if question.kinds else {}
+    for kind in question.kinds:
+        yield from things_of_a_kind(question, kind)
     for thing in question.things:
         for subject in _subjects(question, thing, kinds):
             if thing.span.positions:
@@ -74,6 +78,13 @@ def what_is_x(question: Question, subject: _Subject) -> Candidate:
     return Candidate(reading, thing, subject.used, unread, doubt=doubt)
 
 
+def things_of_a_kind(question: Question, kind: Mention) -> Iterator[Candidate]:
+    """List the planets. What planets are there?"""
+    if is_plural(kind.typed.lower()) and not _has_subclasses(question, kind.term):
+        unread = _unread(question, kind.span.positions, _AROUND_A_KIND) + _yes_or_no(question)
+        yield Candidate(Reading(kind.term, RDF.type, outward=False), kind, (kind,), unread, doubt=1)
+
+
 def property_of_x(question: Question, subject: _Subject, prop: Mention) -> Iterator[Candidate]:
     """The capital of X; X's capital; who owns X; what X depends on; which team owns X."""
     thing, lexicon = subject.thing, question.lexicon
@@ -88,7 +99,8 @@ def property_of_x(question: Question, subject: _Subject, prop: Mention) -> Itera
         if (outward and thing.term.is_literal) or not _can_answer(question.words(), ends):
             continue
         reading = Reading(thing.term, prop.term, outward, spellings=thing.spellings)
-        unread = _unread(question, taken, allowed) + _yes_or_no(question)
+        counting = _how_many(question, prop, ends) if outward else ()
+        unread = _unread(question, {*taken, *counting}, allowed) + _yes_or_no(question)
         plain = Candidate(reading, thing, (*subject.used, prop), unread, prop, doubt)
         yield plain
         for kind in _answer_kinds(question, prop, taken, ends):
@@ -129,10 +141,14 @@ def _answer_kinds(
         is_placed = (is_asked and "of" not in question.words(kind.span.end, kind.span.end + 1)) or (
             kind.span.start == prop.span.end
         )
-        if is_placed and taken.isdisjoint(kind.span.positions) and Kind(kind.term) in ends:
-            # Members of its subclasses would be missed, and a partial list is a wrong one.
-            if not question.lexicon.lookup.triples(None, [RDFS.subClassOf], [kind.term], limit=1):
-                yield kind
+        is_possible = taken.isdisjoint(kind.span.positions) and Kind(kind.term) in ends
+        # The members of a subclass would be missed, and a partial list is a wrong one.
+        if is_placed and is_possible and not _has_subclasses(question, kind.term):
+            yield kind
+
+
+def _has_subclasses(question: Question, kind: Term) -> bool:
+    return bool(question.lexicon.lookup.triples(None, [RDFS.subClassOf], [kind], limit=1))
 
 
 def _is_same_word(prop: Mention, question: Question) -> bool:
@@ -149,6 +165,14 @@ def _can_answer(words: list[str], ends: Collection[Kind | Sort]) -> bool:
     if "when" in words:
         return any(times)
     return not ({"who", "where"}.intersection(words) and all(times))
+
+
+def _how_many(question: Question, prop: Mention, ends: Collection[Kind | Sort]) -> range:
+    """The first words of `How many moons does X have?`, where the property is that number."""
+    start = max(prop.span.start - 2, 0)
+    is_asked = question.words(start, prop.span.start) == ["how", "many"]
+    is_count = is_plural(question.lexicon.lookup.phrase(prop.term).text) and ends == {Sort.NUMBER}
+    return range(start, prop.span.start) if is_asked and is_count else range(0)
 
 
 def _yes_or_no(question: Question) -> tuple[int, ...]:

@@ -6,13 +6,9 @@ from functools import cached_property
 
 from kg.statements import Holder, Known
 from kg.terms import Term
-from kg.vocabulary import OWL, PREFIXES, RDF, RDFS, Naming, naming
+from kg.vocabulary import PREFIXES, PROPERTY_CLASSES, RDF, RDFS, Naming, naming
 from kg.words import name_key
 
-PROPERTY_CLASSES = {
-    *(RDF.Property, OWL.ObjectProperty, OWL.DatatypeProperty, OWL.FunctionalProperty),
-    *(OWL.SymmetricProperty, OWL.TransitiveProperty, OWL.InverseFunctionalProperty),
-}
 ROWS = "<urn:akh:row:"
 
 

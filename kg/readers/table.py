@@ -11,7 +11,7 @@ from kg.readers.resolver import Resolver
 from kg.readers.values import TEXT
 from kg.statements import Statement
 from kg.terms import Term
-from kg.vocabulary import OWL, RDF, RDFS
+from kg.vocabulary import CLASS_CLASSES, RDF, RDFS
 from kg.words import counted, lower_words, name_key
 
 # Words of a file's name that say nothing about its rows.
@@ -39,7 +39,7 @@ class Table:
             if (known := resolver.property(column.heading)) and known not in taken:
                 column.predicate = known
             taken.add(column.predicate)
-        self.kind = resolver.declared(self.kind_name, {RDFS.Class, OWL.Class}) or self.kind
+        self.kind = resolver.declared(self.kind_name, CLASS_CLASSES) or self.kind
         same = self._known_rows(resolver) if self.naming else {}
         self.things = [same.get(n, t) for n, t in zip(self.names, self.things, strict=True)]
         self._explain(len(same))

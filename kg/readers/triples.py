@@ -10,11 +10,11 @@ from kg.readers.files import Input
 from kg.readers.grid import Grid
 from kg.readers.layout import Layout
 from kg.readers.options import LoadOptions
-from kg.readers.resolver import PROPERTY_CLASSES, Resolver
+from kg.readers.resolver import Resolver
 from kg.readers.values import TEXT, ValueType, is_quantity, value_types
 from kg.statements import Statement
 from kg.terms import Term, Triple
-from kg.vocabulary import PREFIXES, RDF, RDFS, naming
+from kg.vocabulary import PREFIXES, PROPERTY_CLASSES, RDF, RDFS, naming
 from kg.words import counted, name_key
 
 _IRI = re.compile(r"<?((?:https?://|urn:)[^\x00-\x20<>\"{}|\\^`]+)>?")

@@ -15,7 +15,7 @@ from kg.store.dictionary import ids_of, indexed_key, own_name
 from kg.store.layout import SORTS
 from kg.store.view import View
 from kg.terms import Sort, Term
-from kg.vocabulary import Naming, naming
+from kg.vocabulary import CLASS_CLASSES, PROPERTY_CLASSES, Naming, naming
 from kg.words import name_key
 
 MOST_NAMESAKES = 1_000  # things that one label is followed to
@@ -92,7 +92,26 @@ class NameIndex:
             better = subject not in best or rank < best[subject][0]
             if better and how is not Naming.ALIAS and label.value.strip():
                 best[subject] = rank, label.value
+        foreign = [number for number, (rank, _) in best.items() if rank[0]]
+        for number in self._vocabulary(foreign):
+            del best[number]
         return labels | {term: best[number][1] for term, number in ids.items() if number in best}
+
+    def _vocabulary(self, numbers: list[int]) -> list[int]:
+        """The classes and properties among these whose local names are words.
+
+        Such a name serves an English sentence better than a label in another language.
+        """
+        if not numbers:
+            return []
+        rows = self._db.run(
+            f"""SELECT DISTINCT t.id, t.text FROM json_each(?) j
+                CROSS JOIN term t ON t.id = j.value CROSS JOIN assertion a ON a.s = t.id
+                WHERE a.o IN (SELECT value FROM json_each(?)) AND {self._holds}""",
+            listed(numbers),
+            listed(ids_of(self._db, CLASS_CLASSES | PROPERTY_CLASSES).values()),
+        )
+        return [number for number, text in rows if name_key(Term(text).local_name).isalpha()]
 
     def _terms(self, keys: Iterable[str]) -> list[tuple[int, Term]]:
         rows = self._db.run(

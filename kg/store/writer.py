@@ -6,15 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from kg.errors import StoreError
+from kg.reports import Progress
 from kg.store import summary
 from kg.store.changes import Pending
 from kg.store.database import POLL, Database
 from kg.store.difference import Difference, compare
 from kg.store.layout import SORTS
 from kg.store.stage import BATCH, Edit, Stage
-
-# Told what is going on, how much of it is done, and out of how much, if that is known.
-Progress = Callable[[str, int, int | None], None]
 
 _STORED = "(SELECT id FROM term t WHERE t.hash = x.hash AND t.text = x.text)"
 _STORED_ID = "CREATE TABLE stored_id (staged INTEGER PRIMARY KEY, id INTEGER)"

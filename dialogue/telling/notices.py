@@ -1,0 +1,54 @@
+"""The sentences of an answer that are about the answer: remarks, conflicts, and what is missing."""
+
+from dialogue.english.text import one_line, quoted, series
+from dialogue.reading import Reading, interpretation
+from dialogue.response import Grammar, Sentence
+from dialogue.telling.account import Account, Strand, Value
+from dialogue.telling.values import worded
+from kg import Fact
+from kg.words import counted
+
+
+def remarks(reading: Reading) -> list[Sentence]:
+    return [Sentence(text=one_line(remark), essential=True) for remark in reading.remarks]
+
+
+def more(count: int, grammar: Grammar) -> Sentence:
+    if grammar is Grammar.TERSE:
+        return Sentence(text=f"+{counted(count, 'more fact')}.")
+    return Sentence(text=f"{counted(count, 'more fact is', 'more facts are')} recorded.")
+
+
+def dispute(
+    account: Account, strand: Strand, rivals: list[tuple[Value, Fact]], grammar: Grammar
+) -> Sentence:
+    sides = []
+    for value, fact in rivals:
+        sources = series([*dict.fromkeys(one_line(said.source.name) for said in fact.assertions)])
+        sides.append(f"{worded(value)} ({sources}, {fact.confidence:.2f})")
+    topic = _topic(account, Reading(account.reading.subject, strand.predicate))
+    if grammar is Grammar.TERSE:
+        text = f"Conflict GR-004, {topic.removeprefix('the ')}: {' / '.join(sides)}."
+    else:
+        opening = "The record conflicts" if grammar is Grammar.FORMAL else "The sources disagree"
+        text = f"{opening} on {topic} (GR-004): {' or '.join(sides)}."
+    return Sentence(text=text, fact_ids=[fact.id for _, fact in rivals], essential=True)
+
+
+def nothing(account: Account) -> Sentence:
+    reading, name = account.reading, one_line(account.name)
+    if reading.predicate:
+        text = f"Nothing is recorded on {_topic(account, reading)}."
+    elif usage := account.lookup.schema.properties.get(reading.subject):
+        text = (
+            f"{quoted(name)} is a property, used in {counted(usage.facts, 'fact')}."
+            " Nothing is recorded about the property itself."
+        )
+    else:
+        text = f"Nothing is recorded about {name} but its name."
+    return Sentence(text=text, essential=True)
+
+
+def _topic(account: Account, reading: Reading) -> str:
+    topic = interpretation(account.lookup, reading, one_line(account.name))
+    return topic if topic.startswith(("what ", "which ")) else f"the {topic}"

@@ -1,0 +1,3 @@
+"""akh: the command line and the chat, over `dialogue` and `kg`."""
+
+__version__ = "0.1.0"

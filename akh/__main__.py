@@ -1,0 +1,3 @@
+from akh.cli import main
+
+main()

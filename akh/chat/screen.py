@@ -1,0 +1,91 @@
+"""The chat in a terminal."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from prompt_toolkit import PromptSession, print_formatted_text
+from prompt_toolkit.formatted_text import FormattedText
+from prompt_toolkit.history import FileHistory, History, InMemoryHistory
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.styles import Style
+
+from akh.chat.completion import ChatCompleter
+from akh.chat.turns import take_turn
+from akh.stores import own_folder
+from akh.terminal import wrapped
+from dialogue import Conversation, OperatorChannel, OutboundMessage
+from dialogue.english.text import one_line
+from kg import KgError
+from kg.words import counted
+
+_STYLE = Style.from_dict(
+    {"prompt": "bold ansicyan", "aside": "ansibrightblack", "caution": "ansiyellow"}
+)
+_MARKS = re.compile(r"((?:\[\d+\])+|GR-\d{3})")
+
+
+class Screen(OperatorChannel):
+    """Shows answers with their evidence dimmed, and cautions in colour."""
+
+    def send(self, message: OutboundMessage) -> None:
+        response = message.response
+        prose, gap, evidence = wrapped(message.text).partition("\n\n" if response.triples else "\0")
+        plain = "" if response.status.succeeded else "class:caution"
+        parts = [
+            (("class:aside" if part[0] == "[" else "class:caution") if index % 2 else plain, part)
+            for index, part in enumerate(_MARKS.split(prose))
+        ]
+        hint = "\nSay “more” to go on." if response.untold else ""
+        _print([*parts, ("class:aside", f"{gap}{evidence}{hint}\n")])
+
+
+def run_in_terminal(conversation: Conversation, welcome: str, examples: Sequence[str]) -> None:
+    session: PromptSession[str] = PromptSession(
+        [("class:prompt", "akh> ")],
+        completer=ChatCompleter(conversation),
+        complete_in_thread=True,
+        history=_history(conversation),
+        style=_STYLE,
+        color_depth=_color_depth(),
+    )
+    tries = "".join(f"\n  {example}" for example in examples)
+    advice = f"Try:{tries}\n" if tries else ""
+    _print([("", wrapped(f"{welcome}\n{advice}")), ("class:aside", "/help lists the commands.\n")])
+    while True:
+        try:
+            line = session.prompt(bottom_toolbar=status_bar(conversation))
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+        try:
+            if line.strip() and not take_turn(conversation, line):
+                return
+        except KeyboardInterrupt:
+            _print([("class:aside", "\nCancelled.\n")])
+
+
+def status_bar(conversation: Conversation) -> str:
+    state = conversation.state
+    topic = one_line(state.topic.label)[:24] if state.topic else "none"
+    try:
+        size = counted(len(conversation.engine), "fact")
+    except KgError:
+        size = "store unreadable"
+    return f" topic: {topic} │ detail: {state.detail} │ grammar: {state.grammar} │ {size}"
+
+
+def _history(conversation: Conversation) -> History:
+    """Kept beside the store in .akh, which git ignores; elsewhere only for this chat."""
+    folder = own_folder(conversation.engine)
+    keep = folder and os.access(folder, os.W_OK)
+    return FileHistory(folder / "history") if folder and keep else InMemoryHistory()
+
+
+def _color_depth() -> ColorDepth | None:
+    return ColorDepth.MONOCHROME if os.environ.get("NO_COLOR") else None
+
+
+def _print(parts: list[tuple[str, str]]) -> None:
+    print_formatted_text(FormattedText(parts), style=_STYLE, color_depth=_color_depth())

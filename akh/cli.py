@@ -1,0 +1,243 @@
+"""The command line. Each command reads its options and calls the Python API."""
+
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+from typer import Argument, Option
+
+from akh import __version__
+from akh.answers import Batch, answer_json
+from akh.demo import QUESTIONS, demo_engine
+from akh.loads import load_files
+from akh.stores import hide_from_git, store_path
+from akh.terminal import show, warn
+from dialogue import Conversation, ConversationState, Grammar, OperatorChannel, ResponseDetail
+from dialogue.telling.pages import MOST_ROWS
+from kg import Engine, InputError, KgError
+from kg.readers.options import DateOrder, DecimalMark, Format, LoadOptions, Shape
+from kg.words import counted
+
+app = typer.Typer(
+    help="Ask a knowledge graph in English, and get answers with their sources.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Store = Annotated[
+    Path | None, Option(metavar="PATH", help="The store. Default: $AKH_STORE, else .akh/graph.db.")
+]
+Demo = Annotated[bool, Option("--demo", help="Use the demo graph, in memory, and no store.")]
+Detail = Annotated[ResponseDetail | None, Option(case_sensitive=False, help="Default: normal.")]
+Wording = Annotated[Grammar, Option(case_sensitive=False, help="How answers are worded.")]
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        show(f"akh {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    context: typer.Context,
+    store: Store = None,
+    version: Annotated[
+        bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    context.obj = store
+
+
+@app.command()
+def load(
+    context: typer.Context,
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="RDF, triple lists or tables.")],
+    confidence: Annotated[
+        float, Option(metavar="C", help="From 0 to 1, for facts that give none of their own.")
+    ] = 1.0,
+    dry_run: Annotated[bool, Option("--dry-run", help="Say what would change.")] = False,
+    format: Annotated[
+        Format | None, Option(case_sensitive=False, help="Default: by the file's name.")
+    ] = None,
+    base: Annotated[str | None, Option(metavar="IRI", help="For relative IRIs in RDF.")] = None,
+    contexts: Annotated[
+        list[str] | None,
+        Option("--context", metavar="URL=FILE", help="A local copy of a JSON-LD context."),
+    ] = None,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="Such as shift_jis.")] = None,
+    delimiter: Annotated[str | None, Option(metavar="CHAR", help="A character, or tab.")] = None,
+    sheet: Annotated[str | None, Option(metavar="NAME", help="Read only this sheet.")] = None,
+    shape: Annotated[Shape | None, Option("--as", help="What the rows are.")] = None,
+    header_row: Annotated[int | None, Option(metavar="N", help="0 for no header.")] = None,
+    kind: Annotated[str | None, Option(metavar="NOUN", help="What one row is.")] = None,
+    name_column: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="Names each row. Repeat to join several.")
+    ] = None,
+    key_column: Annotated[str | None, Option(metavar="COLUMN", help="Identifies each row.")] = None,
+    text_column: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="Keep as text: no numbers, dates or links.")
+    ] = None,
+    link: Annotated[
+        list[str] | None, Option(metavar="COLUMN=KIND", help="The column points at such things.")
+    ] = None,
+    no_link: Annotated[
+        bool, Option("--no-link", help="Take no name to mean something already known.")
+    ] = False,
+    decimal: Annotated[DecimalMark | None, Option(help="The decimal mark.")] = None,
+    dates: Annotated[DateOrder | None, Option(help="How to read 03/04/2026.")] = None,
+    store: Store = None,
+) -> None:
+    """Read files into the graph, all or none. A file replaces what it said before.
+
+    Example: akh load teams.ttl services.csv --confidence 0.9
+    """
+    with _engine(context, store) as engine:
+        report = load_files(
+            engine,
+            files,
+            dry_run,
+            confidence=confidence,
+            format=format,
+            base=base,
+            contexts=_pairs("--context", "URL=FILE", contexts),
+            encoding=encoding,
+            delimiter="\t" if delimiter in ("tab", "\\t") else delimiter,
+            sheet=sheet,
+            shape=shape,
+            header_row=header_row,
+            kind=kind,
+            name_columns=name_column or (),
+            key_column=key_column,
+            text_columns=text_column or (),
+            links=_pairs("--link", "COLUMN=KIND", link),
+            link=not no_link,
+            decimal=decimal,
+            dates=dates,
+        )
+        show(report)
+
+
+@app.command()
+def ask(
+    context: typer.Context,
+    words: Annotated[list[str] | None, Argument(metavar="QUESTION", help="In English.")] = None,
+    detail: Detail = None,
+    grammar: Wording = Grammar.NARRATIVE,
+    json: Annotated[bool, Option("--json", help="Print the answer as JSON.")] = False,
+    batch: Annotated[
+        str | None, Option(metavar="FILE|-", help="Answer each line with a line of JSON.")
+    ] = None,
+    limit: Annotated[int, Option(min=1, metavar="N", help="The most rows in JSON.")] = MOST_ROWS,
+    demo: Demo = False,
+    store: Store = None,
+) -> None:
+    """Answer a question. Exits with 1 if it cannot.
+
+    Example: akh ask --demo "who owns Checkout?"
+    """
+    question = " ".join(words or ())
+    if bool(question.strip()) == (batch is not None):
+        raise InputError('give a question, as in akh ask "what is X?", or else --batch FILE')
+    with _engine(context, store, demo) as engine:
+
+        def conversation() -> Conversation:
+            state = ConversationState(grammar, detail or ResponseDetail.NORMAL)
+            return Conversation(engine, state, limit=limit if json or batch else 1)
+
+        if batch is not None:
+            answerer = Batch(conversation, detail is not None, lambda e: warn(f"warning: {e}"))
+            for line in answerer.answers(_lines(batch), batch):
+                print(line, flush=True)
+            return
+        message = conversation().say(question)
+        if json:
+            print(answer_json(question, message, rendered=detail is not None))
+        else:
+            show(message.text)
+        raise typer.Exit(0 if message.response.status.succeeded else 1)
+
+
+@app.command()
+def chat(
+    context: typer.Context,
+    demo: Demo = False,
+    detail: Detail = None,
+    grammar: Wording = Grammar.NARRATIVE,
+    store: Store = None,
+) -> None:
+    """Talk with the graph. When piped, it answers line by line in plain text.
+
+    Example: akh chat --demo
+    """
+    from akh.chat.commands import COMMANDS
+    from akh.chat.turns import run_piped
+
+    state = ConversationState(grammar, detail or ResponseDetail.NORMAL)
+    with _engine(context, store, demo) as engine:
+        conversation = Conversation(engine, state, commands=COMMANDS, limit=1)
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            from akh.chat.screen import Screen, run_in_terminal
+
+            conversation.channel = Screen()
+            run_in_terminal(conversation, _welcome(engine, demo), QUESTIONS if demo else ())
+        else:
+            conversation.channel = OperatorChannel(lambda message: show(message.text))
+            run_piped(conversation, _lines("-"))
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="akh")
+    except (KgError, OSError) as error:
+        warn(f"error: {error}")
+    sys.exit(2)
+
+
+@contextmanager
+def _engine(context: typer.Context, store: Path | None, demo: bool = False) -> Iterator[Engine]:
+    given = store or context.obj
+    if demo and given:
+        warn(f"warning: --demo works in memory, and leaves {given} alone")
+    with demo_engine() if demo else Engine.open(store_path(given)) as engine:
+        try:
+            yield engine
+        finally:
+            hide_from_git(engine)
+
+
+def _welcome(engine: Engine, demo: bool) -> str:
+    if not (sources := engine.snapshot().sources()):
+        return (
+            "The graph is empty. /load FILE reads a file into it; akh chat --demo has an example."
+        )
+    size = f"{counted(len(engine), 'fact')} from {counted(len(sources), 'source')}"
+    if demo:
+        return f"The services of an invented online shop: {size}. Nothing here is saved."
+    return f"{size[0].upper()}{size[1:]} in {os.path.relpath(engine.path or '.')}."
+
+
+def _pairs(option: str, shape: str, given: list[str] | None) -> dict[str, str]:
+    pairs = [pair.rpartition("=") for pair in given or ()]
+    if not all(left and right for left, _, right in pairs):
+        raise InputError(f"{option} takes {shape}")
+    return {left: right for left, _, right in pairs}
+
+
+def _lines(name: str) -> Iterable[str]:
+    """A file's lines; or standard input's, each as it arrives."""
+    if name == "-":
+        return io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", errors="replace")
+    from kg.readers.files import InputFile
+
+    return InputFile(name, LoadOptions()).text()

@@ -1,0 +1,30 @@
+"""Which store a command works on."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from kg import Engine
+
+FOLDER = ".akh"
+
+
+def store_path(given: Path | None) -> Path:
+    """`--store`, else $AKH_STORE, else .akh/graph.db at the repository's root or right here."""
+    if chosen := given or os.environ.get("AKH_STORE"):
+        return Path(chosen)
+    here = Path.cwd()
+    root = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
+    return root / FOLDER / "graph.db"
+
+
+def own_folder(engine: Engine) -> Path | None:
+    """The .akh folder that holds the store, once there is one."""
+    folder = engine.path and engine.path.parent
+    return folder if folder and folder.name == FOLDER and folder.is_dir() else None
+
+
+def hide_from_git(engine: Engine) -> None:
+    if folder := own_folder(engine):
+        with suppress(OSError), (folder / ".gitignore").open("x") as file:
+            file.write("*\n")

@@ -1,0 +1,65 @@
+"""Writing to the terminal, or to whatever stands in for it. Users' text stays text."""
+
+import shutil
+import sys
+import textwrap
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from dialogue.english.text import printable
+from kg import Progress
+
+_PATIENCE = 1.0  # seconds before a load shows its progress
+_LOG_INTERVAL = 5.0  # seconds between lines of progress in a log
+
+
+def show(text: str) -> None:
+    print(wrapped(text) if sys.stdout.isatty() else printable(text), flush=True)
+
+
+def warn(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def wrapped(text: str) -> str:
+    """The text, safe to print and folded to the terminal's width."""
+    width = max(min(shutil.get_terminal_size().columns - 1, 100), 20)
+    return "\n".join(
+        textwrap.fill(
+            line,
+            width,
+            subsequent_indent=" " * (len(line) - len(line.lstrip())) * 2,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        for line in printable(text).split("\n")
+    )
+
+
+@contextmanager
+def progress_display() -> Iterator[Progress]:
+    """Progress on standard error: one line that changes in a terminal, else a line now and then."""
+    from rich.console import Console
+    from rich.text import Text
+
+    due = time.monotonic() + _PATIENCE
+    status = Console(stderr=True).status("")
+    is_terminal = sys.stderr.isatty()
+
+    def report(activity: str, done: int, total: int | None) -> None:
+        nonlocal due
+        if time.monotonic() < due:
+            return
+        amount = f": {done / total:.0%}" if total else f": {done:,} statements" * bool(done)
+        if is_terminal:
+            status.update(Text(printable(activity + amount)))
+            status.start()
+        else:
+            warn(activity + amount)
+            due = time.monotonic() + _LOG_INTERVAL
+
+    try:
+        yield report
+    finally:
+        status.stop()

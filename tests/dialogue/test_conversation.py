@@ -1,0 +1,161 @@
+import pytest
+
+from dialogue import (
+    Conversation,
+    ConversationState,
+    Grounded,
+    OperatorChannel,
+    ResponseDetail,
+    Speaker,
+    Text,
+)
+
+
+@pytest.mark.parametrize(
+    ("turns", "answer"),
+    [
+        (["describe Texas", "what is its capital?"], "Austin"),
+        (["describe Texas", "and the population?"], "29000000"),
+        (["describe Texas", "when was it founded"], "1845"),
+        (["capital of Texas", "its population"], "29000000"),
+        (["capital of Texas", "who is its mayor?"], "Ada Quill"),
+        (["Texas", "Ohio", "its capital"], "Columbus"),
+        (["Ada Quill", "what does she manage?"], "api"),
+        (["api", "set detail full", "what depends on it"], "web"),
+    ],
+)
+def test_pronouns_and_missing_subjects(world, turns, answer):
+    *_, response = map(world.ask, turns)
+    assert (response.rows, response.path) == ([[answer]], "discourse")
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["its capital"],
+        ["Texas", "/clear", "its capital"],
+        ["Texas", "describe Narnia", "its capital"],
+        ["list the states", "their population"],
+        ["Texas", "the population of Narnia"],
+    ],
+)
+def test_no_referent_is_made_up(world, turns):
+    *_, response = map(world.ask, turns)
+    assert not response.status.succeeded
+
+
+@pytest.mark.parametrize("reply", ["2", "the second one", "the state", "last"])
+def test_the_next_turn_answers_a_choice(world, reply):
+    asked = world.ask("population of New York")
+    assert (asked.status, asked.choices) == ("ambiguous", ["New York (city)", "New York (state)"])
+    assert "2. New York (state)" in asked.prose
+    assert world.ask("7").status == "ambiguous"
+    assert world.ask(reply).rows == [["19500000"]]
+
+
+def test_a_new_question_drops_the_choice(world):
+    world.ask("New York")
+    assert world.ask("capital of Ohio").rows == [["Columbus"]]
+    assert world.ask("2").status != "answered"
+
+
+def test_namesakes_of_one_kind_are_told_apart(load, chat):
+    load("towns.csv", "name,state\nPortland,Maine\nPortland,Oregon\n")
+    assert chat.ask("Portland").choices[1] == "Portland (town; state: Oregon)"
+    assert "Oregon" in chat.ask("oregon").prose
+
+
+def test_tell_me_more_widens_and_then_ends(world):
+    world.ask("capital of Texas")
+    assert "29000000" in world.ask("tell me more").prose
+    assert world.ask("/more").prose == "That is all that is recorded about Texas."
+
+
+def test_a_hub_is_summarised_and_paged(load, chat):
+    load("a.nt", "".join(f"<urn:x:n{n}> <urn:x:isPartOf> <urn:x:hub> .\n" for n in range(100_000)))
+    first = chat.ask("describe hub")
+    assert first.prose == "hub has 100,000 parts, among them n0, n1, n2, n3 and n4."
+    assert (len(first.rows), first.truncated) == (10_000, True)
+    assert (len(first.triples), first.fact_count) == (1_000, 100_000)
+    assert len(first.render("full")) < 2_000
+    second = chat.ask("tell me more")
+    assert [row[0] for row in second.rows] == [f"n{n}" for n in range(5, 30)]
+    assert second.prose.endswith("(6 to 30 of 100,000).")
+
+
+def test_paging_tells_every_fact_once(load, chat):
+    many = " ".join(f":x :trait{chr(97 + n)} {n} ." for n in range(20))
+    load("a.ttl", many + " ".join(f":n{n} :near :x ." for n in range(40)))
+    pages = [chat.ask("x")]
+    while pages[-1].untold:
+        pages.append(chat.ask("more"))
+    told = [each for page in pages for sentence in page.sentences for each in sentence.fact_ids]
+    assert len(pages) > 2
+    assert len(told) == len(set(told)) == 60
+
+
+@pytest.mark.parametrize(
+    "words", ["set detail concise", "/detail concise", "Set detail to CONCISE."]
+)
+def test_setting_the_detail(world, words):
+    assert world.ask(words).status == "done"
+    assert world.state.detail is ResponseDetail.CONCISE
+    assert world.say("capital of Texas").text == "The capital of Texas is Austin."
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        ("/detail loud", "concise, normal, full"),
+        ("set grammar pirate", "narrative, formal, terse"),
+        ("/nonsense", "/help"),
+        ("/remember a | b", "three parts"),
+    ],
+)
+def test_a_bad_command_names_the_cause(world, words, complaint):
+    response = world.ask(words)
+    assert response.status == "not_understood"
+    assert complaint in response.prose
+
+
+def test_the_state_is_a_ring_of_ten_turns(world):
+    for name in ("Maine", "api", "web", "auth", "Texas", "capital of Ohio"):
+        world.ask(name)
+    turns = world.state.turns
+    assert [turn.speaker for turn in turns] == [Speaker.OPERATOR, Speaker.AGENT] * 5
+    assert turns[0].text == "api"
+    assert [each.label for each in world.state.referents][:3] == ["Ohio", "Columbus", "Texas"]
+
+
+def test_messages_go_through_the_channel(world, engine):
+    sent = []
+    chat = Conversation(
+        engine, ConversationState("terse", "concise"), channel=OperatorChannel(sent.append)
+    )
+    chat.say("capital of Texas")
+    chat.say("thanks")
+    assert [message.content for message in sent] == [
+        Grounded("Texas, capital: Austin.", "terse", 1),
+        Text("You're welcome."),
+    ]
+
+
+def test_remember_stores_a_fact_under_the_operators_name(world):
+    assert world.ask("/remember maine | capital | Augusta").status == "done"
+    [fact] = world.ask("capital of Maine").triples
+    assert (fact.object, fact.derivation) == ("Augusta", "operator")
+    assert fact.sources[0].source == "operator:tester"
+    assert "GR-004" in world.ask("/remember Maine | capital | Portland").prose
+
+
+def test_why_and_sources(world):
+    assert "no answer" in world.ask("/why").prose
+    [fact] = world.ask("capital of Texas").triples
+    assert fact.id in world.ask("why?").prose
+    assert "world.ttl (revision 1" in world.ask("/sources").prose
+
+
+def test_talking_writes_nothing(world, engine):
+    for words in ("Texas", "its capital", "more", "New York", "1", "nonsense", "/detail full"):
+        world.ask(words)
+    assert engine.snapshot().revision == 1

@@ -1,0 +1,173 @@
+"""Each rule's examples, grouped by meaning; then what must not be answered."""
+
+import pytest
+
+WHAT_IS_X = {
+    "description of Texas (state)": [
+        *("What is Texas?", "who is texas", "describe TEXAS", "Tell me about Texas.", "Texas"),
+        *("what's Texas", "what do you know about Texas?", "describe the state of Texas"),
+        *('what is "Texas"', "describe <http://example.org/texas>", "please explain Texas"),
+    ],
+    "description of New York (city)": ["the city New York", "New York (city)", "Nueva York"],
+    "description of 73301": ["what is 73301?"],
+}
+PROPERTY_OF_X = {
+    "Austin": [
+        *("What is the capital of Texas?", "texas capital", "Texas's capital", "Texas' capital"),
+        *("capital for texas", "what capital does Texas have", "what is the capital city of Texas"),
+        *("whose mayor is Ada Quill?", "which city has zip 73301"),
+    ],
+    "Texas": [
+        *("Austin is the capital of what?", "what is Austin the capital of"),
+        *("which state has the capital Austin", "which state has Austin as its capital?"),
+    ],
+    "auth": ["what does api depend on?", "api depends on what", "dependencies of api"],
+    "web": ["what depends on api?", "which services depend on api", "dependents of api"],
+    "core": ["who owns api", "who is api owned by?", "the owner of api", "which team owns api"],
+    "api": ["what does core own", "what is owned by core", "what is managed by Ada Quill"],
+    "Ada Quill": ["who manages api", "api's manager", "who is api managed by"],
+    "Tarkov": ["who directed Solaris", "director of Solaris", "Solaris was directed by whom?"],
+    "Solaris": ["what did Tarkov direct", "what was directed by Tarkov", "what did Lem write"],
+    "Lem": ["who wrote Solaris?", "who was Solaris written by"],
+    "midwest": ["what is Ohio part of"],
+    "Ohio": ["what is part of the midwest", "parts of midwest"],
+    "vault": ["what are the parts of auth"],
+    "1845": ["when was Texas founded?"],
+    "3": ["how many replicas does api have?"],
+    "Albany": ["capital of New York"],
+    "8300000": ["population of the city of New York"],
+    "State": ["what type is Texas"],
+}
+THINGS_OF_A_KIND = {"api,auth,web": ["list the services", "what services are there?", "services"]}
+
+
+def examples(corpus):
+    return [(question, meaning) for meaning, questions in corpus.items() for question in questions]
+
+
+@pytest.mark.parametrize(("question", "meaning"), examples(WHAT_IS_X))
+def test_what_is_x(world, question, meaning):
+    response = world.ask(question)
+    assert (response.status, response.interpretation) == ("answered", meaning)
+
+
+@pytest.mark.parametrize(("question", "answer"), examples(PROPERTY_OF_X | THINGS_OF_A_KIND))
+def test_property_of_x_and_things_of_a_kind(world, question, answer):
+    response = world.ask(question)
+    assert response.rows == [[cell] for cell in answer.split(",")]
+    assert response.triples
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        *("what does auth depend on", "what depends on web", "capital of Austin"),
+        *("capital of Maine", "what did Solaris direct", "who owns core"),
+    ],
+)
+def test_nothing_recorded_is_not_the_other_direction(world, question):
+    response = world.ask(question)
+    assert (response.status, response.rows) == ("empty", [])
+
+
+@pytest.mark.parametrize(
+    ("question", "word"),
+    [
+        ("what is not the capital of Texas", "not"),
+        ("what doesn't depend on api", "doesn't"),
+        ("which services depend on api except web", "except"),
+        ("the capital of Texas in 1850", "1850"),
+        ("capital of Texas during the drought", "drought"),
+        ("the former capital of Texas", "former"),
+        ("what is the flavour of Texas", "flavour"),
+        ("how many services depend on api", "many"),
+        ("is Austin the capital of Texas?", "is"),
+        ("does Maine have a capital", "does"),
+        ("the capital of Texas and Ohio", "and"),
+        ("the population of cities in Texas", "cities"),
+        ("the mayor of the capital of Texas", None),
+        ("where is Texas", "where"),
+        ("who founded Texas", None),
+        ("not Texas", "not"),
+        ("list the services with replicas > 2", ">"),
+    ],
+)
+def test_a_word_that_cannot_be_placed_stops_the_answer(world, question, word):
+    response = world.ask(question)
+    assert response.rows == []
+    if word:
+        assert (response.status, response.path) == ("not_understood", "synthesis")
+        assert word in response.unread
+        assert f"“{word}”" in response.prose
+
+
+def test_the_closest_facts_are_marked_as_such(world):
+    text = world.say("the former capital of Texas").text
+    assert "closest facts, and not an answer: The capital of Texas is Austin." in text
+    assert "Confidence" not in text
+
+
+@pytest.mark.parametrize(
+    ("question", "remark"),
+    [
+        ("capital of Txeas", "Reading “Txeas” as “Texas”."),
+        ("captial of Texas", "Reading “captial” as “capital”."),
+        ("age of Ada Quil", "Reading “Ada Quil” as “Ada Quill”."),
+        ("population of nueva york", "“Nueva York” (es) is another name for New York."),
+    ],
+)
+def test_a_corrected_or_second_name_is_shown_at_every_level(world, question, remark):
+    response = world.ask(question)
+    assert response.status == "answered"
+    assert response.render("concise").startswith(remark)
+
+
+@pytest.mark.parametrize(
+    ("question", "suggestions"),
+    [
+        ("describe Quill", ["Ada Quill"]),
+        ("capital of Narnia", []),
+        ("who is Colombia", ["Columbus"]),
+    ],
+)
+def test_an_unknown_name_gets_suggestions(world, question, suggestions):
+    response = world.ask(question)
+    assert response.status == "unknown"
+    assert response.suggestions[: len(suggestions)] == suggestions
+
+
+def test_two_near_names_are_a_choice(load, chat):
+    load("a.ttl", ":Marina :age 1 . :Marisa :age 2 .")
+    assert chat.ask("age of Marida").choices == ["Marina", "Marisa"]
+
+
+def test_names_that_differ_in_case(load, chat):
+    load("a.ttl", ':Brand a rdfs:Class ; :note "c" . :brand a owl:ObjectProperty ; :note "p" .')
+    assert chat.ask("describe brand").choices == ["Brand (class)", "brand (object property)"]
+    assert chat.ask("the note of the class brand").rows == [["c"]]
+    assert chat.ask("the note of Brand").rows == [["c"]]
+
+
+def test_names_made_of_small_words(load, chat):
+    load(
+        "a.txt",
+        "s|p|o\nIt|year|1986\nThe Who|year|1964\nAtom|year|1900\nNot Another Film|year|2001\n",
+    )
+    assert chat.ask("year of It").rows == [["1986"]]
+    assert chat.ask('year of "the who"').rows == [["1964"]]
+    assert chat.ask("year of Not Another Film").rows == [["2001"]]
+    assert chat.ask("what is a tom").status == "unknown"
+
+
+def test_a_kind_with_subclasses_is_not_listed_in_part(load, chat):
+    load("a.ttl", ":a a :Pet . :b a :Dog . :Dog rdfs:subClassOf :Pet .")
+    assert chat.ask("list the pets").status == "not_understood"
+
+
+def test_an_overlong_question_is_refused(world):
+    assert "too long" in world.ask("Texas " * 2000).prose
+
+
+def test_the_sparql_gives_the_same_rows(world, engine):
+    rows = engine.graph.query(world.ask("which services depend on api").sparql)
+    assert [str(row[0]) for row in rows] == ["http://example.org/web"]

@@ -1,0 +1,185 @@
+"""Reloading, withdrawing and retracting, and what earlier revisions still show."""
+
+import hashlib
+import json
+import random
+import shutil
+from contextlib import closing
+
+import apsw
+import pytest
+
+from kg import Engine, InputError, NotFoundError, Role, Term, Triple
+
+ANY = (None, None, None)
+
+
+def triple(*names):
+    return Triple(*(Term.iri(f"http://example.org/{name}") for name in names))
+
+
+def held(snapshot):
+    return {t: {source.name for source in sources} for t, sources in snapshot.scan(ANY)}
+
+
+def test_the_same_file_twice_is_unchanged_even_with_blank_nodes(engine, load):
+    text = ":a :b [ :c 1 ], [ :c 1 ] ."
+    load("a.ttl", text)
+    before = held(engine.snapshot())
+    assert load("a.ttl", text).unchanged
+    assert engine.snapshot().revision == 1
+    report = load("a.ttl", text + " # only a comment is new")
+    assert (report.added.count, report.withdrawn.count) == (0, 0)
+    assert held(engine.snapshot()) == before
+
+
+def test_two_files_do_not_share_blank_nodes(engine, load):
+    load("a.ttl", "_:x :b 1 .")
+    load("b.ttl", "_:x :b 1 .")
+    assert len(engine) == 2
+
+
+def test_a_changed_file_replaces_what_it_said(engine, load):
+    load("a.ttl", ":a :b :c, :d .")
+    report = load("a.ttl", ":a :b :c, :e .")
+    assert report.added.examples == (triple("a", "b", "e"),)
+    assert report.withdrawn.examples == (triple("a", "b", "d"),)
+    assert set(held(engine.snapshot(1))) == {triple("a", "b", "c"), triple("a", "b", "d")}
+
+
+def test_a_fact_that_moved_has_its_new_place_and_the_same_id(engine, load):
+    line = " ".join(triple("a", "b", "c")) + " .\n"
+    load("a.nt", line)
+    [before] = engine.snapshot().facts([triple("a", "b", "c")]).values()
+    assert load("a.nt", "\n" + line).added.count == 0
+    [said] = engine.snapshot().fact(before.id).assertions
+    assert said.place == "line 2"
+    assert said.source.hash != before.assertions[0].source.hash
+
+
+def test_a_dry_run_reports_and_stores_nothing(engine, load):
+    load("a.ttl", ":a :b :c .")
+    report = load("a.ttl", ":a :b :new .", dry_run=True)
+    assert (report.added.examples, report.withdrawn.count) == ((triple("a", "b", "new"),), 1)
+    assert engine.snapshot().revision == 1
+
+
+def test_a_shared_fact_stays_when_one_source_is_withdrawn(engine, load):
+    load("a.ttl", ":a :b :c, :d .", confidence=0.9)
+    load("b.ttl", ":a :b :c .", confidence=0.6)
+    assert engine.snapshot().facts([triple("a", "b", "c")])[triple("a", "b", "c")].confidence == 0.9
+    engine.withdraw("a.ttl", reason="superseded")
+    assert held(engine.snapshot()) == {triple("a", "b", "c"): {"b.ttl"}}
+    assert [source.name for source in engine.snapshot().sources()] == ["b.ttl"]
+    assert load("a.ttl", ":a :b :c, :d .", confidence=0.9).added.count == 2
+
+
+@pytest.mark.parametrize("edit", ["", ":x :y :z ."])
+def test_a_retracted_fact_does_not_come_back_unannounced(engine, load, edit):
+    load("a.ttl", ":a :b :c, :d .")
+    wrong = triple("a", "b", "d")
+    engine.retract(engine.snapshot().facts([wrong])[wrong].id, reason="wrong")
+    assert load("a.ttl", ":a :b :c, :d ." + edit).retracted.examples == (wrong,)
+    assert wrong not in held(engine.snapshot())
+    engine.add([wrong], "a.ttl")
+    assert load("a.ttl", ":a :b :c, :d . # again").retracted.count == 0
+    assert wrong in held(engine.snapshot())
+
+
+def test_files_with_one_name_are_two_sources(engine, load):
+    assert load("one/a.ttl", ":a :b :c .").source == "a.ttl"
+    assert load("two/a.ttl", ":a :b :d .").source == "two/a.ttl"
+    assert len(engine) == 2
+
+
+def test_a_moved_project_keeps_its_sources(tmp_path, write):
+    with Engine.open("old/.akh/graph.db") as engine:
+        engine.load(write("old/a.ttl", ":a :b :c ."))
+    shutil.move(tmp_path / "old", tmp_path / "new")
+    with Engine.open("new/.akh/graph.db") as engine:
+        assert engine.load(write("new/a.ttl", ":a :b :d .")).withdrawn == 1
+
+
+def test_only_data_counts_as_the_size(engine):
+    engine.add([triple("a", "b", "c")], "data")
+    engine.add([triple("a", "b", "c"), triple("x", "y", "z")], "log", role=Role.RECORD)
+    assert (len(engine), len(engine.graph)) == (1, 2)
+
+
+def test_what_is_not_there(engine):
+    with pytest.raises(NotFoundError):
+        engine.retract("0" * 24, reason="")
+    with pytest.raises(NotFoundError):
+        engine.withdraw("a.ttl", reason="")
+    with pytest.raises(NotFoundError):
+        engine.snapshot(1)
+    with pytest.raises(InputError, match="cannot be the subject"):
+        engine.add([triple("a b", "c", "d")], "notes")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_writes_agree_with_a_model_at_every_revision(engine, load, seed):
+    choose = random.Random(seed)
+    a = Term.iri("http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
+    pool = [triple(s, p, o) for s in "abc" for p in "pq" for o in "abd"]
+    pool += [triple(s, "_", kind)._replace(predicate=a) for s in "abd" for kind in "KL"]
+    said, history = {}, {}
+    for _ in range(25):
+        name = choose.choice(["x.nt", "y.nt", "z.nt"])
+        if name in said and choose.random() < 0.2:
+            engine.withdraw(name, reason="test")
+            del said[name]
+        else:
+            said[name] = choose.sample(pool, choose.randrange(8))
+            load(name, "".join(" ".join(each) + " .\n" for each in said[name]))
+        model = {t: {n for n in said if t in said[n]} for each in said.values() for t in each}
+        history[engine.snapshot().revision] = model
+    for revision, model in history.items():
+        snapshot, fresh = engine.snapshot(revision), Engine.memory()
+        fresh.add(model, "all at once")
+        assert held(snapshot) == model
+        assert snapshot.size == len(model)
+        assert snapshot.schema.properties == fresh.snapshot().schema.properties
+        assert typed_links(snapshot) == typed_links(fresh.snapshot())
+
+
+def typed_links(snapshot):
+    links = snapshot.schema.links.items()
+    return {k: n for k, n in links if all(getattr(end, "typed", True) for end in (k[0], k[2]))}
+
+
+def test_the_chain_is_as_the_manual_specifies(tmp_path, write):
+    with Engine.open("graph.db") as engine:
+        engine.load(write("a.trig", ':g { :a :b "é\\n", :c }'), write("b.csv", "s,p,o\nx,y,z\n"))
+        engine.load(write("a.trig", ":a :b :c, :d ."), confidence=0.5)
+        engine.withdraw("b.csv", reason="stale")
+        hashes = [revision.hash for revision in engine.snapshot().revisions()]
+
+    def line(values):
+        return json.dumps(values, separators=(",", ":"), ensure_ascii=False).encode() + b"\n"
+
+    with closing(apsw.Connection(str(tmp_path / "graph.db"))) as db:
+        terms = dict(db.execute("SELECT id, text FROM term"))
+        assertions = db.execute("SELECT * FROM assertion").fetchall()
+        previous, recomputed = "0" * 64, []
+        for number, *details, _ in db.execute("SELECT * FROM revision").fetchall():
+            digests = []
+            for change, *header in db.execute(
+                "SELECT c.id, salt, name, iri, role, action, content_hash, options"
+                " FROM change c JOIN source s ON s.id = source WHERE revision = ?",
+                [number],
+            ):
+                lines = [
+                    f"{sign} {' '.join(terms[t] for t in (s, p, o, g) if t)}"
+                    f"\t{confidence:.6f}\t{derivation}\t{place or ''}\n".encode()
+                    for s, p, o, added, g, withdrawn, confidence, derivation, place in assertions
+                    for sign, by in (("+", added), ("-", withdrawn))
+                    if by == change
+                ]
+                digests.append(hashlib.sha256(line(header) + b"".join(sorted(lines))).hexdigest())
+            previous = hashlib.sha256(
+                line([previous, number, *details, sorted(digests)])
+            ).hexdigest()
+            recomputed.append(previous)
+    assert len(hashes) == 3
+    assert recomputed == hashes

@@ -1,0 +1,145 @@
+"""The store as a file that several programs share."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import apsw
+import pytest
+
+from dialogue import Conversation
+from kg import Engine, FormatError, StoreError
+from kg.store.stage import BATCH
+
+LOAD = "import sys, kg; kg.Engine.open('graph.db').load(sys.argv[1])"
+# Stops for good after its first batch of assertions is in the store.
+STALL = """
+import sys, time, kg
+def progress(activity, done, total):
+    if activity.startswith("storing big") and done:
+        print("midway", flush=True)
+        time.sleep(120)
+kg.Engine.open("graph.db").load(sys.argv[1], progress=progress)
+"""
+
+
+def statements(tag, count):
+    return "".join(f"<urn:{tag}:{n}> <urn:p:part> <urn:x:{tag}> .\n" for n in range(count))
+
+
+def sql(path, statement):
+    with closing(apsw.Connection(str(path))) as db:
+        return db.execute(statement).fetchall()
+
+
+def stalled(path):
+    writer = subprocess.Popen(
+        [sys.executable, "-c", STALL, path], stdout=subprocess.PIPE, text=True
+    )
+    assert writer.stdout.readline() == "midway\n"
+    return writer
+
+
+def kill(writer):
+    writer.kill()
+    writer.communicate()
+
+
+def test_reading_makes_no_file_and_sees_one_made_later(tmp_path, write):
+    with Engine.open("graph.db") as reader:
+        assert len(reader) == 0
+        assert not (tmp_path / "graph.db").exists()
+        with Engine.open("graph.db") as writer:
+            writer.load(write("a.ttl", ":a :b :c ."))
+        assert len(reader) == 1
+
+
+def test_an_empty_file_becomes_a_store(write):
+    with Engine.open(write("graph.db", b"")) as engine:
+        assert engine.load(write("a.ttl", ":a :b :c .")).revision == 1
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda path: sql(path, "PRAGMA user_version = 2"), "format 2.*upgrade akh"),
+        (lambda path: sql(path, "PRAGMA application_id = 0"), "another program's database"),
+        (lambda path: path.write_text("name,size\n" * 50), "not an akh store"),
+    ],
+)
+def test_a_newer_or_foreign_file_is_refused_and_untouched(tmp_path, write, spoil, message):
+    path = tmp_path / "graph.db"
+    with Engine.open(path) as engine:
+        engine.load(write("a.ttl", ":a :b :c ."))
+    spoil(path)
+    before = path.read_bytes()
+    with pytest.raises(FormatError, match=message):
+        Engine.open(path)
+    assert path.read_bytes() == before
+
+
+def test_a_folder_is_no_store(tmp_path):
+    with pytest.raises(StoreError, match="is a folder"):
+        Engine.open(tmp_path)
+
+
+def test_eight_loads_beside_a_chat_with_one_killed_midway(tmp_path, write):
+    with Engine.open("graph.db") as engine:
+        chat = Conversation(engine)
+        paths = [write(f"{n}/data.nt", statements(f"t{n}", 500)) for n in range(7)]
+        loads = [subprocess.Popen([sys.executable, "-c", LOAD, path]) for path in paths]
+        victim = stalled(write("big.nt", statements("big", BATCH + 10)))
+        while any(load.poll() is None for load in loads):
+            assert len(engine) % 500 == 0
+            assert chat.ask("big").status == "unknown"
+        kill(victim)
+        assert [load.returncode for load in loads] == [0] * 7
+        assert (len(engine), len(engine.graph)) == (3500, 3500)
+        assert chat.ask("t3").fact_count == 500
+        engine.remember("a", "b", "c")  # any write sweeps what the dead left
+    assert sql(tmp_path / "graph.db", "SELECT count(*) FROM assertion") == [(3501,)]
+    assert sql(tmp_path / "graph.db", "PRAGMA integrity_check") == [("ok",)]
+
+
+def test_a_replacement_that_is_killed_leaves_the_old_facts(write):
+    with Engine.open("graph.db") as engine:
+        engine.load(write("big.nt", statements("old", 5)))
+        writer = stalled(write("big.nt", statements("new", BATCH + 10)))
+        engine.remember("a", "b", "c")  # the long load locks no one out
+        assert len(engine.graph) == 6
+        kill(writer)
+        report = engine.load(write("big.nt", statements("old", 3)))
+        assert (report.added, report.withdrawn, len(engine)) == (0, 2, 4)
+
+
+def test_an_interrupted_load_leaves_nothing(engine, write):
+    def interrupt(activity, done, total):
+        if activity == "sealing the revision":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        engine.load(write("a.ttl", ":a :b :c ."), progress=interrupt)
+    assert (len(engine.graph), engine.snapshot().sources()) == (0, [])
+    assert engine.load("a.ttl").added == 1
+
+
+def test_counts_are_right_when_a_writer_dies_before_summarising(engine, write):
+    def interrupt(activity, done, total):
+        if activity == "summarising":
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        engine.load(write("a.ttl", ":a :b :c, :d ."), progress=interrupt)
+    assert len(engine) == 2
+
+
+def test_writers_of_one_source_take_turns():
+    def remember(number):
+        with Engine.open("graph.db") as engine:
+            engine.remember(f"thing {number}", "colour", "red")
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(remember, range(16)))
+    with Engine.open("graph.db") as engine:
+        assert (len(engine), engine.snapshot().revision) == (16, 16)

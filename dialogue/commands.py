@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -86,11 +87,14 @@ def _sources(conversation: Conversation, argument: str) -> str:
 
 def _remember(conversation: Conversation, argument: str) -> str:
     parts = [part.strip() for part in argument.split("|")]
-    if len(parts) != 3 or not all(parts):
+    if len(parts) not in (3, 4) or not all(parts):
         raise InputError("give three parts, as in /remember Mars | moon | Phobos")
-    fact = conversation.engine.remember(*parts)
+    subject, predicate, value, confidence = [*parts, "1"][:4]
+    if not re.fullmatch(r"[0-9]*\.?[0-9]+", confidence):
+        raise InputError(f"a fourth part is a confidence from 0 to 1, not {confidence!r}")
+    fact = conversation.engine.remember(subject, predicate, value, float(confidence))
     lookup = conversation.lookup()
-    said = " | ".join(one_line(lookup.label(term)) for term in fact.triple)
+    said = one_line(f"{subject} | {predicate} | {value}")
     reading = Reading(fact.triple.subject, fact.triple.predicate)
     response = answer(lookup, reading, conversation.state.grammar).response
     noted = f"Noted {quoted(said)} under the name {one_line(conversation.engine.actor)}."

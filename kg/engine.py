@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from kg.errors import InputError, NotFoundError
+from kg.paths import real_path
 from kg.provenance import Derivation, Fact, Role, checked_confidence
 from kg.reports import LoadReport, Progress
 from kg.store.database import Database
@@ -38,7 +39,7 @@ class Engine:
 
     def __init__(self, path: Path | None, actor: str | None, clock: Clock | None) -> None:
         self.path = path
-        self.actor = actor or _login()
+        self.actor = _storable(actor or _login())
         self._clock = clock or (lambda: datetime.now(UTC))
         self._db = Database(path)
         self._writing = threading.RLock()
@@ -49,7 +50,7 @@ class Engine:
         cls, path: str | os.PathLike[str], *, actor: str | None = None, clock: Clock | None = None
     ) -> Self:
         """The store in a file. If there is none, the first write makes it."""
-        return cls(Path(os.path.realpath(Path(path).expanduser())), actor, clock)
+        return cls(real_path(path), actor, clock)
 
     @classmethod
     def memory(cls, *, actor: str | None = None, clock: Clock | None = None) -> Self:
@@ -58,7 +59,7 @@ class Engine:
     @classmethod
     def from_graph(cls, graph: rdflib.Graph, *, source: str = "graph") -> Self:
         """A store in memory that holds a copy of an rdflib graph or dataset."""
-        from kg.dataset import triples_of
+        from kg.rdflib_face.nodes import triples_of
 
         engine = cls.memory()
         engine.add(triples_of(graph, source), source)
@@ -82,9 +83,10 @@ class Engine:
     @cached_property
     def graph(self) -> rdflib.Dataset:
         """The facts as an rdflib Dataset: one named graph a source, and their union by default."""
-        from kg.dataset import open_dataset
+        from kg.rdflib_face.dataset import EngineDataset
+        from kg.rdflib_face.store import EngineStore
 
-        return open_dataset(self.snapshot, self._change)
+        return EngineDataset(EngineStore(self.snapshot, self._change), default_union=True)
 
     def snapshot(self, revision: int | None = None) -> StoreSnapshot:
         """The graph as it is now, with what other programs have written, or at a revision."""
@@ -137,14 +139,15 @@ class Engine:
         origin = Origin(source, Role(role))
         return self._change({origin: triples}, {}, confidence=confidence, derivation=derivation)
 
-    def remember(self, subject: str, predicate: str, value: str) -> Fact:
+    def remember(self, subject: str, predicate: str, value: str, confidence: float = 1.0) -> Fact:
         """Store a fact under the actor's name. Names mean what they would in a list of triples."""
         from kg.readers.resolver import Resolver
         from kg.readers.triples import one_triple
 
         with self._staging(), known_things(self._db, self.snapshot().view) as known:
             triple = one_triple(subject, predicate, value, Resolver(known, link=True))
-        revision = self.add([triple], f"operator:{self.actor}", derivation=Derivation.OPERATOR)
+        source, derivation = f"operator:{self.actor}", Derivation.OPERATOR
+        revision = self.add([triple], source, confidence=confidence, derivation=derivation)
         return self.snapshot(revision).facts([triple])[triple]
 
     def retract(self, fact_id: str, *, reason: str) -> int | None:
@@ -195,7 +198,12 @@ class Engine:
         def now() -> str:
             return self._clock().astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
-        return write(stage, self.actor, now, reason, progress)
+        return write(stage, self.actor, now, reason and _storable(reason), progress)
+
+
+def _storable(text: str) -> str:
+    """Text from a command line or the environment may hold bytes that are no characters."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _login() -> str:

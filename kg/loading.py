@@ -3,7 +3,9 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from kg.errors import InputError
 from kg.provenance import Derivation
@@ -26,10 +28,11 @@ from kg.store.database import Database
 from kg.store.difference import Difference
 from kg.store.known import known_things
 from kg.store.snapshot import StoreSnapshot
-from kg.store.sources import Action, Origin, file_origin
+from kg.store.sources import Action, Origin, State, file_origin
 from kg.store.stage import Edit, Stage, staging
 from kg.store.view import head
 from kg.store.writer import Written
+from kg.words import counted
 
 Request = tuple[str | os.PathLike[str], LoadOptions]
 
@@ -90,7 +93,8 @@ class _Load:
             if each.format in SYNTAXES and not self._is_loaded(each):
                 blanks = BlankNodes(each.edit.origin.name)
                 if not self._add(each, read_rdf(each.file, each.format, blanks)):
-                    each.file.notes.warnings.append("it holds no statements")
+                    hint = "; --format json reads plain records" * (each.file.suffix == ".json")
+                    each.file.notes.warnings.append(f"it holds no statements{hint}")
         if any(each.tables for each in self.inputs) and (earlier := self._stage_tables()):
             return earlier
         for each in self.inputs:
@@ -108,6 +112,7 @@ class _Load:
             for each, table in tables:
                 resolver = Resolver(known, each.file.options.link)
                 table.identify(resolver)
+                self._warn_of_renumbering(table)
                 pointers |= earlier_pointers(table, resolver)
                 self._add(each, table.outline())
             if earlier := self._tables_to_read_again(known.sources_of(pointers)):
@@ -122,17 +127,40 @@ class _Load:
     def _tables_to_read_again(self, sources: Iterable[int]) -> list[Request]:
         requests: list[Request] = []
         for state in (self._snapshot.states[number] for number in sorted(sources)):
-            recorded, source = json.loads(state.options or "{}"), state.source
-            if recorded.pop("tables", False) and source.path:
-                options = LoadOptions(**recorded)
-                if _hash_now(source.path) == source.hash:
-                    requests.append((source.path, options))
-                else:
-                    self.inputs[-1].file.notes.warnings.append(
-                        f"{source.name} may point at these rows, but has changed or moved;"
-                        " load it again to link them"
-                    )
+            recorded = json.loads(state.options or "{}")
+            if not recorded.pop("tables", False):
+                continue
+            if path := self._unchanged_file(state):
+                requests.append((path, LoadOptions(**recorded)))
+            else:
+                self.inputs[-1].file.notes.warnings.append(
+                    f"{state.source.name} may point at these rows, but has changed or moved;"
+                    " load it again to link them"
+                )
         return requests
+
+    def _unchanged_file(self, state: State) -> Path | None:
+        """Where a source's file is, if it is still that source and still as it was loaded."""
+        db, source = self._stage.db, state.source
+        beside = db.path.parent / state.relative_path if db.path and state.relative_path else None
+        for path in filter(None, (beside and str(beside), source.path)):
+            with suppress(InputError):
+                file = InputFile(path, LoadOptions())
+                if (file.hash, file_origin(db, file.path).name) == (source.hash, source.name):
+                    return file.path
+        return None
+
+    def _warn_of_renumbering(self, table: Table) -> None:
+        """Other sources' facts follow a row's key, so a key that changes hands misleads them."""
+        if table.key and table.naming and self._snapshot.revision:
+            labels, names = self._snapshot.names.labels(table.things), set(table.names)
+            for thing, key, name in zip(table.things, table.key.cells, table.names, strict=True):
+                if labels[thing] not in (name, key) and labels[thing] in names:
+                    table.grid.warn(
+                        f'the key {key} was "{labels[thing]}" and is now "{name}". What other'
+                        " sources say follows the key, until they are loaded again"
+                    )
+                    return
 
     def _add(self, each: _Input, statements: Iterable[Statement]) -> int:
         activity = f"reading {each.file.shown}"
@@ -146,7 +174,9 @@ class _Load:
     def _is_loaded(self, each: _Input) -> bool:
         """Whether reading the file again could change nothing, so that it can be skipped."""
         return not each.file.options.contexts and any(
-            each.edit.repeats(state) and not state.edited
+            each.edit.repeats(state)
+            and state.source.path == str(each.file.path)
+            and not state.edited
             for state in self._snapshot.states.values()
         )
 
@@ -183,15 +213,13 @@ def _grids(file: InputFile) -> tuple[Format, list[Grid]]:
             return file.format, []
 
 
-def _hash_now(path: str) -> str | None:
-    try:
-        return InputFile(path, LoadOptions()).hash
-    except InputError:
-        return None
-
-
 def _report(each: _Input, written: Written) -> FileReport:
     difference = written.differences.get(each.edit, Difference())
+    if difference.lapsed:
+        each.file.notes.warnings.append(
+            f"{counted(difference.lapsed, 'retracted fact')} about blank nodes may be back:"
+            " in a changed file, a blank node cannot be recognised"
+        )
     return FileReport(
         source=each.edit.origin.name,
         format=each.format,

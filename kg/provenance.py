@@ -79,7 +79,7 @@ class Fact:
 
 def term_hash(term: str) -> int:
     """The number under which the store indexes a term."""
-    return zlib.crc32(term.encode())
+    return zlib.crc32(term.encode(errors="surrogatepass"))
 
 
 def fact_id(triple: Triple) -> str:
@@ -102,6 +102,6 @@ def confidence_level(confidence: float) -> str:
 
 def checked_confidence(confidence: float) -> float:
     """A confidence as it is stored: from 0 to 1, to six places."""
-    if not 0 <= confidence <= 1:
-        raise InputError(f"a confidence is a number from 0 to 1, not {confidence:g}")
+    if not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
+        raise InputError(f"a confidence is a number from 0 to 1, not {confidence!r}")
     return round(float(confidence), 6)

@@ -66,7 +66,9 @@ class Term(str):
     @classmethod
     def mint(cls, space: str, *parts: str) -> Term:
         """An IRI of akh's own, whose local name is the last part."""
-        return cls.iri(f"urn:akh:{space}:" + "/".join(quote(part, safe="") for part in parts))
+        return cls.iri(
+            f"urn:akh:{space}:" + "/".join(quote(part, safe="", errors="replace") for part in parts)
+        )
 
     @classmethod
     def literal(cls, text: str, datatype: str | None = None, language: str | None = None) -> Term:
@@ -74,6 +76,10 @@ class Term(str):
         if language:
             return cls(f"{quoted}@{language.lower()}")
         return cls(quoted if datatype in (None, XSD_STRING) else f"{quoted}^^<{datatype}>")
+
+    def canonical(self) -> Term:
+        """The one spelling of this term: fact ids and hashes depend on it."""
+        return Term.literal(self.value, self.datatype, self.language) if self.is_literal else self
 
     @property
     def is_literal(self) -> bool:
@@ -128,7 +134,7 @@ class Triple(NamedTuple):
 def checked_triple(triple: Triple) -> Triple:
     """The triple, if RDF allows it. Terms go into hashes and queries as text, so this matters."""
     for term, pattern, part in zip(triple, _WELL_FORMED, Triple._fields, strict=True):
-        if not pattern.fullmatch(term):
+        if not pattern.fullmatch(term) or term != Term(term).canonical():
             raise InputError(f"{term!r} cannot be the {part} of a fact")
     return triple
 

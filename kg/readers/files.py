@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, TextIO, cast
 
 from kg.errors import InputError
+from kg.paths import real_path
 from kg.readers.options import Format, LoadOptions, Notes
 
 LARGEST = 1 << 30  # bytes, unpacked, of a file whose format cannot be streamed
@@ -51,7 +52,7 @@ class InputFile(Input):
     def __init__(self, given: str | os.PathLike[str], options: LoadOptions) -> None:
         super().__init__(os.fsencode(given).decode(errors="replace"), options)
         with self._translated():
-            self.path = Path(os.path.realpath(Path(given).expanduser()))
+            self.path = real_path(given)
             self._stamp = self._current_stamp()
             if not self.path.is_file():
                 what = "a folder" if self.path.is_dir() else "not an ordinary file"
@@ -116,6 +117,8 @@ class InputFile(Input):
     def _encoding(self) -> str:
         from charset_normalizer import from_bytes
 
+        if self.data.startswith(b"PK\x03\x04"):
+            raise self.error("this is a zip file; if it is a workbook, add --format xlsx")
         likely = ["utf_8", "utf_16", "cp1252"]
         found = from_bytes(self.data, cp_isolation=likely, threshold=1e9).best()
         encoding = self.options.encoding or (found.encoding if found else "utf_8")
@@ -125,7 +128,7 @@ class InputFile(Input):
             line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
             cause = f"this is not {encoding} text; name its encoding with --encoding"
             raise self.error(cause, line) from error
-        if start.count("\0") > len(start) / 10 or start.startswith("PK\x03\x04"):
+        if start.count("\0") > len(start) / 10:
             raise self.error("this is not text, or it needs --encoding (such as utf-16-le)")
         if encoding == "cp1252" and not self.options.encoding:
             self.notes.warnings.append("not UTF-8, so read as Windows-1252; --encoding overrides")

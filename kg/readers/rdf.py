@@ -57,10 +57,7 @@ def _literal(text: str, place: str | None, ill_typed: IllTyped, file: InputFile)
         ill_typed.check(text, place)
     elif text.endswith(("--ltr", "--rtl")):
         raise file.error(f"RDF 1.2 text directions are not supported: {text}")
-    if "\\" in text:  # a fact's id must not depend on how the parser escapes
-        term = Term(text)
-        return Term.literal(term.value, term.datatype, term.language)
-    return text
+    return Term(text).canonical() if "\\" in text else text
 
 
 def _quads(file: InputFile, format: Format) -> Iterator[tuple[Quad, str | None]]:

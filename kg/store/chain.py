@@ -9,14 +9,18 @@ from kg.store.database import Database
 FIRST_HASH = "0" * 64  # what revision 1 follows
 
 _LINES = """
-    SELECT format('{sign} %s %s %s%s\t%.6f\t%s\t%s\n', s.text, p.text, o.text, ' ' || g.text,
+    SELECT format('%s %s %s %s%s\t%.6f\t%s\t%s\n', {sign}, s.text, p.text, o.text, ' ' || g.text,
                   a.confidence, a.derivation, a.place) AS line
     FROM assertion a
     CROSS JOIN term s ON s.id = a.s CROSS JOIN term p ON p.id = a.p CROSS JOIN term o ON o.id = a.o
     LEFT JOIN term g ON g.id = a.graph
     WHERE a.{column} = ?1"""
+# A withdrawal names the revision that it undoes, in the same source, so that it cannot be moved
+# to another source's assertion of the fact.
+_UNDONE = """'-' || ifnull((SELECT revision FROM change WHERE id = a.added
+                            AND source = (SELECT source FROM change WHERE id = ?1)), '?')"""
 _CHANGED = " UNION ALL ".join(
-    _LINES.format(sign=sign, column=column) for sign, column in (("+", "added"), ("-", "withdrawn"))
+    (_LINES.format(sign="'+'", column="added"), _LINES.format(sign=_UNDONE, column="withdrawn"))
 )
 
 
@@ -34,10 +38,15 @@ def change_digest(db: Database, change: int, salt: str) -> str:
     return digest.hexdigest()
 
 
+def reason_digest(salt: str, reason: str | None) -> str:
+    """Salted like content, so that a reason which quotes a secret can be erased too."""
+    return hashlib.sha256(_json_line([salt, reason])).hexdigest()
+
+
 def revision_hash(
-    previous: str, number: int, actor: str, time: str, reason: str | None, digests: Iterable[str]
+    previous: str, number: int, actor: str, time: str, why: str, digests: Iterable[str]
 ) -> str:
-    line = _json_line([previous, number, actor, time, reason, sorted(digests)])
+    line = _json_line([previous, number, actor, time, why, sorted(digests)])
     return hashlib.sha256(line).hexdigest()
 
 

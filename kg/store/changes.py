@@ -4,15 +4,15 @@ import os
 import platform
 import secrets
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Self
 
 from kg.errors import StoreError
-from kg.store.chain import FIRST_HASH, change_digest, revision_hash
+from kg.store.chain import FIRST_HASH, change_digest, reason_digest, revision_hash
 from kg.store.database import PATIENCE, POLL, Database, listed
 from kg.store.sources import Origin, relative_path
 from kg.store.stage import BATCH, Edit
-from kg.store.view import head
 
 LEASE = 600.0  # seconds of silence after which a writer counts as gone
 
@@ -24,9 +24,22 @@ class NameTakenError(StoreError):
 class Pending:
     """One write's change sets, one for each source, which readers ignore until `commit`."""
 
-    def __init__(self, db: Database, edits: list[Edit]) -> None:
-        """Claims the sources, waiting for any other writer that has one of them."""
+    def __init__(self, db: Database) -> None:
         self._db = db
+        self.ids: dict[Edit, int] = {}
+
+    def __enter__(self) -> Self:
+        _AT_WORK.add(self)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _AT_WORK.discard(self)
+        with suppress(StoreError):  # what cannot be undone now is unseen, and swept later
+            self.abandon(self.ids)
+
+    def claim(self, edits: list[Edit]) -> None:
+        """Takes the sources, waiting for any other writer that has one of them."""
+        db = self._db
         deadline = time.monotonic() + PATIENCE
         while True:
             sweep(db)
@@ -58,25 +71,26 @@ class Pending:
                 raise StoreError("this write stalled for so long that another cancelled it")
             yield
 
-    def commit(self, actor: str, now: str, reason: str | None) -> int:
+    def commit(self, actor: str, clock: Callable[[], str], reason: str | None) -> int:
         """Gives the sets a revision, in one small transaction, and returns its number."""
-        db = self._db
+        db, salt = self._db, secrets.token_hex(16)
         salts = {change: secrets.token_hex(16) for change in self.ids.values()}
-        digests = {change: change_digest(db, change, salt) for change, salt in salts.items()}
+        digests = {change: change_digest(db, change, salts[change]) for change in salts}
+        why = reason_digest(salt, reason)
         with self.step():
-            number = head(db) + 1
-            previous = db.value("SELECT hash FROM revision WHERE number = ?", number - 1)
-            link = revision_hash(
-                previous or FIRST_HASH, number, actor, now, reason, digests.values()
-            )
-            db.run("INSERT INTO revision VALUES (?, ?, ?, ?, ?)", number, actor, now, reason, link)
+            last = db.run("SELECT number, time, hash FROM revision ORDER BY number DESC LIMIT 1")
+            [(number, then, previous)] = last or [(0, "", FIRST_HASH)]
+            number, now = number + 1, max(clock(), then)  # dates must order as revisions do
+            link = revision_hash(previous, number, actor, now, why, digests.values())
+            row = (number, actor, now, reason, salt, why, link)
+            db.run("INSERT INTO revision VALUES (?, ?, ?, ?, ?, ?, ?)", *row)
             db.run_many(
                 """UPDATE change SET revision = ?, salt = ?, digest = ?,
                    host = NULL, pid = NULL, heartbeat = NULL WHERE id = ?""",
                 [(number, salts[change], digest, change) for change, digest in digests.items()],
             )
         self.ids = {}
-        return number
+        return int(number)
 
     def abandon(self, edits: Iterable[Edit]) -> None:
         for edit in list(edits):
@@ -115,11 +129,19 @@ class Pending:
         return int(number)
 
 
+# This process's writes. A set with its pid and no owner here was interrupted while cleaning up.
+_AT_WORK: set[Pending] = set()
+
+
 def sweep(db: Database) -> None:
-    """Erase the change sets of writers that died."""
+    """Erase the change sets of writers that are gone."""
     pending = db.run("SELECT id, host, pid, heartbeat FROM change WHERE revision IS NULL")
     for change, host, pid, heartbeat in pending:
-        if time.time() - heartbeat > LEASE or (host == platform.node() and not _is_running(pid)):
+        if pid == os.getpid():
+            is_alive = any(change in each.ids.copy().values() for each in _AT_WORK.copy())
+        else:
+            is_alive = _is_running(pid)
+        if time.time() - heartbeat > LEASE or (host == platform.node() and not is_alive):
             _erase(db, change)
 
 
@@ -135,8 +157,8 @@ def _is_running(pid: int) -> bool:
 
 def _erase(db: Database, change: int) -> None:
     """Undo a pending set, a batch at a time. Its writer, if it still runs, can add no more."""
-    key = "s, p, o, added, graph"
-    some = f"({key}) IN (SELECT {key} FROM assertion WHERE {{}} = ? LIMIT {BATCH})"
+    some = f"""{{0}} = ?1 AND (s, p, o, graph) IN (
+        SELECT s, p, o, graph FROM assertion WHERE {{0}} = ?1 LIMIT {BATCH})"""
     while True:
         with db.transaction():
             fence = "UPDATE change SET heartbeat = 0 WHERE id = ? AND revision IS NULL RETURNING 1"

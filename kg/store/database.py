@@ -11,7 +11,7 @@ from typing import Any
 
 import apsw
 
-from kg.errors import FormatError, StoreError
+from kg.errors import FormatError, InputError, StoreError
 from kg.store.layout import APPLICATION_ID, FORMAT, TABLES
 
 PATIENCE = 60.0  # seconds to wait for another writer
@@ -38,6 +38,8 @@ class Database:
         self.path = path
         self._lock = threading.RLock()
         self._on_file = False
+        self._stamp: tuple[int, ...] = ()
+        self._frozen = False
         flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE | apsw.SQLITE_OPEN_URI
         self._connection = apsw.Connection("", flags=flags)
         self._connection.set_busy_handler(_wait)
@@ -92,6 +94,10 @@ class Database:
     def find_file(self, *, create: bool = False) -> None:
         """Move from the stand-in to the file, if there is one by now or `create` asks for it."""
         with self._guard():
+            if self.path and self._on_file and self._stamp != self._current_stamp(self.path):
+                if not self._frozen:
+                    raise StoreError(f"{self.path} was deleted or replaced while it was open")
+                self._on_file = False
             if self.path is None or self._on_file or not (create or self.path.exists()):
                 return
             if self.path.is_dir():
@@ -112,7 +118,7 @@ class Database:
     def _attach_file(self, path: Path, create: bool) -> bool:
         has_log = Path(f"{path}-wal").exists()
         # SQLite reads a WAL file through side files, which a read-only folder cannot take.
-        frozen = not has_log and not os.access(path.parent, os.W_OK)
+        self._frozen = frozen = not has_log and not os.access(path.parent, os.W_OK)
         # Until the file is known to be ours, closing it must not fold its log into it.
         self._connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)
         self.run("ATTACH ? AS store", path.as_uri() + ("?immutable=1" if frozen else ""))
@@ -127,7 +133,16 @@ class Database:
                 if self._is_blank():
                     self.run(TABLES)
         self._connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, False)
+        self._stamp = self._current_stamp(path)
         return True
+
+    def _current_stamp(self, path: Path) -> tuple[int, ...]:
+        """Changes if the file is replaced, or, when SQLite was told that none would, by a write."""
+        if not path.exists():
+            return ()
+        status = path.stat()
+        written = (status.st_mtime_ns, Path(f"{path}-wal").exists()) if self._frozen else ()
+        return status.st_ino, *written
 
     def _is_blank(self) -> bool:
         """Whether the file holds nothing yet. Refuses one that holds anything but our format."""
@@ -163,6 +178,8 @@ class Database:
                 yield
             except apsw.NotADBError as error:
                 raise FormatError(f"{self.path} is not an akh store") from error
+            except UnicodeEncodeError as error:
+                raise InputError(f"{error.object!r} is not valid Unicode text") from error
             except (apsw.Error, OSError) as error:
                 cause = next((c for kind, c in _CAUSES.items() if isinstance(error, kind)), error)
                 where = self.path or "in memory"

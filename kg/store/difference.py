@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from kg.reports import Sample
 from kg.store.database import Database, listed
 from kg.store.dictionary import terms_of
+from kg.store.layout import SORTS
 from kg.store.sources import Action, source_states
 from kg.store.stage import Edit, Stage
 from kg.store.view import head
-from kg.terms import Term, Triple
+from kg.terms import Sort, Term, Triple
 
 EXAMPLES = 10
 
@@ -28,21 +29,20 @@ class Difference:
     added: Sample = _NONE
     withdrawn: Sample = _NONE
     retracted: Sample = _NONE
+    lapsed: int = 0  # retractions that no longer apply
 
 
 def compare(stage: Stage, index: int) -> Difference:
     """Needs `stored_id`, the table from the stage's term numbers to the store's."""
     db, edit = stage.db, stage.edits[index]
-    changes = listed(
-        db.column(
-            """SELECT c.id FROM source s JOIN change c ON c.source = s.id
-               WHERE name = ? AND revision IS NOT NULL""",
-            edit.origin.name,
-        )
+    history = db.run(
+        """SELECT c.id, action, content_hash FROM source s JOIN change c ON c.source = s.id
+           WHERE name = ? AND revision IS NOT NULL ORDER BY c.id""",
+        edit.origin.name,
     )
     _fill_additions(db, index, edit.derivation)
-    _fill_held(db, index, edit.action, changes)
-    retracted = _leave_out_retracted(db, changes) if edit.action is Action.LOAD else _NONE
+    _fill_held(db, index, edit.action, listed(change for change, *_ in history))
+    retracted, lapsed = _leave_out_retracted(db, edit, history)
     replaces = bool(db.run("SELECT 1 FROM held LIMIT 1"))
     if replaces:
         db.run("CREATE INDEX held_facts ON held (s, p, o)")
@@ -59,7 +59,8 @@ def compare(stage: Stage, index: int) -> Difference:
         added, withdrawn = _sample(db, "addition"), _NONE
         db.run("ALTER TABLE held RENAME TO removal")
     differs = bool(db.run("SELECT 1 FROM addition UNION ALL SELECT 1 FROM removal LIMIT 1"))
-    return Difference(differs or _is_new_version(db, edit), replaces, added, withdrawn, retracted)
+    changes = differs or _is_new_version(db, edit)
+    return Difference(changes, replaces, added, withdrawn, retracted, lapsed)
 
 
 def _in(table: str, outer: str, columns: tuple[str, ...]) -> str:
@@ -109,24 +110,37 @@ def _fill_held(db: Database, index: int, action: Action, changes: str) -> None:
     )
 
 
-def _leave_out_retracted(db: Database, changes: str) -> Sample:
-    """Retractions stand until the fact is added again or the whole source is withdrawn."""
-    retractions = db.column(
-        """WITH own AS (SELECT * FROM change WHERE id IN (SELECT value FROM json_each(?)))
-           SELECT id FROM own WHERE action = 'edit'
-           AND id > (SELECT ifnull(max(id), 0) FROM own WHERE action = 'withdraw')""",
-        changes,
-    )
-    if not retractions:
-        return _NONE
-    edits = ",".join(map(str, retractions))
-    retracted = f"""addition WHERE (s, p, o) IN (
-        SELECT s, p, o FROM assertion a WHERE withdrawn IN ({edits}) AND NOT EXISTS (
-            SELECT 1 FROM assertion b WHERE (b.s, b.p, b.o) = (a.s, a.p, a.o)
-            AND +b.added >= a.withdrawn AND +b.added IN ({edits})))"""
+def _leave_out_retracted(
+    db: Database, edit: Edit, history: list[tuple[int, str, str | None]]
+) -> tuple[Sample, int]:
+    """Retractions stand until the fact is added again or the whole source is withdrawn.
+
+    Blank nodes are known only by their order in the file, so a retraction about one lapses when
+    the file changes. Gives what is left out, and how many retractions lapse now.
+    """
+    edits: dict[int, str | None] = {}  # each with the hash that the file had at the time
+    loaded = None
+    for change, action, content_hash in history:
+        if action == Action.EDIT:
+            edits[change] = loaded
+        else:
+            loaded, edits = content_hash, edits if action == Action.LOAD else {}
+    if edit.action is not Action.LOAD or not edits:
+        return _NONE, 0
+
+    def made_at(content_hash: str | None) -> str:
+        return f"withdrawn IN ({','.join(str(e) for e in edits if edits[e] == content_hash)})"
+
+    every = ",".join(map(str, edits))
+    standing = f"""assertion a WHERE withdrawn IN ({every}) AND NOT EXISTS (
+        SELECT 1 FROM assertion b WHERE (b.s, b.p, b.o) = (a.s, a.p, a.o)
+        AND +b.added >= a.withdrawn AND +b.added IN ({every}))"""
+    applies = f"({Sort.BLANK} NOT IN (s % {SORTS}, o % {SORTS}) OR {made_at(edit.content_hash)})"
+    lapsed = db.value(f"SELECT count(*) FROM {standing} AND NOT {applies} AND {made_at(loaded)}")
+    retracted = f"addition WHERE (s, p, o) IN (SELECT s, p, o FROM {standing} AND {applies})"
     sample = _sample(db, retracted)
     db.run(f"DELETE FROM {retracted}")
-    return sample
+    return sample, lapsed
 
 
 def _sample(db: Database, rows: str) -> Sample:

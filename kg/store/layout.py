@@ -33,6 +33,8 @@ CREATE TABLE store.revision (
     actor TEXT NOT NULL,
     time TEXT NOT NULL,
     reason TEXT,
+    salt TEXT,
+    reason_digest TEXT NOT NULL,
     hash TEXT NOT NULL
 ) STRICT;
 

@@ -54,7 +54,10 @@ class StoreSnapshot:
 
     def revisions(self) -> list[Revision]:
         """The revisions up to this one, the oldest first."""
-        rows = self._db.run("SELECT * FROM revision WHERE number <= ?", self.revision)
+        rows = self._db.run(
+            "SELECT number, actor, time, reason, hash FROM revision WHERE number <= ?",
+            self.revision,
+        )
         return [Revision(*row) for row in rows]
 
     def run(self, query: Query) -> list[Row]:
@@ -98,20 +101,14 @@ class StoreSnapshot:
 
         `graph` is a source's IRI, or the name that a graph had within a file.
         """
-        given = {c: term for c, term in zip("spo", pattern, strict=True) if term is not None}
-        ids = ids_of(self._db, [*given.values(), *([Term.iri(graph)] if graph else [])])
-        conditions = [self.view.holds(), *(f"a.{column} = ?" for column in given)]
-        values: list[object] = [ids.get(term) for term in given.values()]
-        if graph:
-            conditions.append("(+c.source = (SELECT id FROM source WHERE iri = ?) OR a.graph = ?)")
-            values += [graph, ids.get(Term.iri(graph))]
+        facts, values = self._fitting(pattern, graph)
+        given = {column for column, term in zip("spo", pattern, strict=True) if term is not None}
         index = "spo" if "s" in given or not given else "ops" if "o" in given else "pso"
         free = [column for column in index if column not in given] or ["s"]
         order = ", ".join(f"a.{column}" for column in free)
         sql = f"""
             SELECT a.s, a.p, a.o, group_concat(DISTINCT c.source), {order}
-            FROM assertion a CROSS JOIN change c ON c.id = a.added
-            WHERE {" AND ".join(conditions)} AND ({order}) > ({", ".join("?" * len(free))})
+            FROM {facts} AND ({order}) > ({", ".join("?" * len(free))})
             GROUP BY {order} ORDER BY {order} LIMIT {_PAGE}"""
         after = [0] * len(free)
         while True:
@@ -123,6 +120,27 @@ class StoreSnapshot:
             if len(rows) < _PAGE:
                 return
             after = rows[-1][4:]
+
+    def count(self, graph: str | None = None) -> int:
+        """How many facts of any role `scan` would give."""
+        if graph is None:
+            return sum(usage.facts for usage in self.schema.properties.values())
+        facts, values = self._fitting((None, None, None), graph)
+        return int(
+            self._db.value(f"SELECT count(*) FROM (SELECT DISTINCT s, p, o FROM {facts})", *values)
+        )
+
+    def _fitting(self, pattern: Wildcards, graph: str | None) -> tuple[str, list[object]]:
+        """The FROM and WHERE clauses for the assertions that fit, and their parameters."""
+        given = {c: term for c, term in zip("spo", pattern, strict=True) if term is not None}
+        ids = ids_of(self._db, [*given.values(), *([Term.iri(graph)] if graph else [])])
+        conditions = [self.view.holds(), *(f"a.{column} = ?" for column in given)]
+        values: list[object] = [ids.get(term) for term in given.values()]
+        if graph:
+            conditions.append("(+c.source = (SELECT id FROM source WHERE iri = ?) OR a.graph = ?)")
+            values += [graph, ids.get(Term.iri(graph))]
+        tables = "assertion a CROSS JOIN change c ON c.id = a.added"
+        return f"{tables} WHERE {' AND '.join(conditions)}", values
 
     @cached_property
     def _counts(self) -> summary.Counts:

@@ -40,6 +40,7 @@ class State(NamedTuple):
     source: Source
     action: Action  # its latest
     options: str | None  # of its latest load, as JSON
+    relative_path: str | None  # from the store's folder
     edited: bool  # whether single facts were ever added or retracted
 
 
@@ -47,7 +48,7 @@ def source_states(db: Database, revision: int) -> list[State]:
     rows = db.run(
         """
         SELECT s.id, name, iri, role, path, loaded.content_hash, latest.revision,
-               latest.action, loaded.options, EXISTS (
+               latest.action, loaded.options, relative_path, EXISTS (
                    SELECT 1 FROM change WHERE source = s.id AND revision <= ?1 AND action = 'edit')
         FROM source s
         CROSS JOIN change latest ON latest.id = (
@@ -60,8 +61,8 @@ def source_states(db: Database, revision: int) -> list[State]:
         revision,
     )
     return [
-        State(number, Source(name, iri, Role(role), *rest), Action(action), options, edited)
-        for number, name, iri, role, *rest, action, options, edited in rows
+        State(number, Source(name, iri, Role(role), path, sha256, latest), Action(action), *rest)
+        for number, name, iri, role, path, sha256, latest, action, *rest in rows
     ]
 
 

@@ -116,9 +116,14 @@ class Stage:
 
 @contextmanager
 def staging(db: Database) -> Iterator[Stage]:
+    _drop_tables(db)  # in case the last write was interrupted while it dropped them
     try:
         db.run(_TABLES)
         yield Stage(db)
     finally:
-        for table in db.column("SELECT name FROM main.sqlite_schema WHERE type = 'table'"):
-            db.run(f"DROP TABLE main.{table}")
+        _drop_tables(db)
+
+
+def _drop_tables(db: Database) -> None:
+    for table in db.column("SELECT name FROM main.sqlite_schema WHERE type = 'table'"):
+        db.run(f"DROP TABLE main.{table}")

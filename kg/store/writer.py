@@ -46,22 +46,18 @@ def write(
 ) -> Written:
     db = stage.db
     db.find_file(create=True)
-    pending = Pending(db, stage.edits)
-    differences = {}
-    try:
+    differences, revision = {}, None
+    with Pending(db) as pending:
+        pending.claim(stage.edits)
         _store_terms(stage, pending, progress)
         for index, edit in enumerate(stage.edits):
             progress(f"comparing {edit.origin.name}", 0, None)
             differences[edit] = compare(stage, index)
             _store_assertions(db, pending, edit, progress)
         pending.abandon(edit for edit in stage.edits if not differences[edit].changes)
-        if not pending.ids:
-            return Written(differences, None)
-        progress("sealing the revision", 0, None)
-        revision = pending.commit(actor, clock(), reason)
-    finally:
-        with suppress(StoreError):  # what cannot be undone now is unseen, and swept later
-            pending.abandon(pending.ids)
+        if pending.ids:
+            progress("sealing the revision", 0, None)
+            revision = pending.commit(actor, clock, reason)
     progress("summarising", 0, None)
     with suppress(StoreError):  # the write stands, and readers can do without
         summary.catch_up(db)

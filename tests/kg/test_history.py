@@ -5,6 +5,8 @@ import json
 import random
 import shutil
 from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
 
 import apsw
 import pytest
@@ -86,6 +88,40 @@ def test_a_retracted_fact_does_not_come_back_unannounced(engine, load, edit):
     assert wrong in held(engine.snapshot())
 
 
+def test_a_retraction_about_a_blank_node_does_not_move_to_another(engine, load, facts):
+    ann, bob = (f'[] :who "{name}" ; :status "gone" .' for name in ("Ann", "Bob"))
+    load("a.ttl", ann)
+    [wrong] = (t for t, _ in engine.snapshot().scan(ANY) if t.object.value == "gone")
+    engine.retract(engine.snapshot().facts([wrong])[wrong].id, reason="wrong")
+    assert load("a.ttl", ann).retracted.count == 1
+    assert "1 retracted fact about blank nodes may be back" in load("a.ttl", bob).warnings[0]
+    assert ("[]", "status", "gone") in facts()
+
+
+def test_revision_times_never_go_back():
+    times = iter([datetime(2026, 5, 2, tzinfo=UTC), datetime(2026, 5, 1, tzinfo=UTC)])
+    engine = Engine.memory(clock=lambda: next(times))
+    for name in "ab":
+        engine.add([triple(name, "p", "o")], "notes")
+    assert {revision.time for revision in engine.snapshot().revisions()} == {"2026-05-02T00:00:00Z"}
+
+
+def test_a_copied_project_links_its_own_files(tmp_path, write):
+    with Engine.open("old/.akh/graph.db") as engine:
+        engine.load(write("old/orders.csv", "id,customer_id\n1,7\n"))
+    shutil.copytree(tmp_path / "old", tmp_path / "new")
+    with Engine.open("new/.akh/graph.db") as engine:
+        engine.load(write("new/customers.csv", "id,name\n7,Acme\n"))
+        assert {Path(s.path).parent.name for s in engine.snapshot().sources()} == {"new"}
+
+
+def test_a_table_that_became_a_link_to_elsewhere_is_not_read_again(engine, load, tmp_path):
+    load("orders.csv", "id,customer_id\n1,7\n")
+    (tmp_path / "orders.csv").rename("moved.csv")
+    (tmp_path / "orders.csv").symlink_to("moved.csv")
+    assert "changed or moved" in load("customers.csv", "id,name\n7,Acme\n").warnings[0]
+
+
 def test_files_with_one_name_are_two_sources(engine, load):
     assert load("one/a.ttl", ":a :b :c .").source == "a.ttl"
     assert load("two/a.ttl", ":a :b :d .").source == "two/a.ttl"
@@ -162,7 +198,11 @@ def test_the_chain_is_as_the_manual_specifies(tmp_path, write):
         terms = dict(db.execute("SELECT id, text FROM term"))
         assertions = db.execute("SELECT * FROM assertion").fetchall()
         previous, recomputed = "0" * 64, []
-        for number, *details, _ in db.execute("SELECT * FROM revision").fetchall():
+        made_in = dict(db.execute("SELECT id, revision FROM change"))
+        for number, actor, time, reason, salt, *_ in db.execute(
+            "SELECT * FROM revision"
+        ).fetchall():
+            details = [actor, time, hashlib.sha256(line([salt, reason])).hexdigest()]
             digests = []
             for change, *header in db.execute(
                 "SELECT c.id, salt, name, iri, role, action, content_hash, options"
@@ -173,7 +213,7 @@ def test_the_chain_is_as_the_manual_specifies(tmp_path, write):
                     f"{sign} {' '.join(terms[t] for t in (s, p, o, g) if t)}"
                     f"\t{confidence:.6f}\t{derivation}\t{place or ''}\n".encode()
                     for s, p, o, added, g, withdrawn, confidence, derivation, place in assertions
-                    for sign, by in (("+", added), ("-", withdrawn))
+                    for sign, by in (("+", added), (f"-{made_in[added]}", withdrawn))
                     if by == change
                 ]
                 digests.append(hashlib.sha256(line(header) + b"".join(sorted(lines))).hexdigest())

@@ -4,9 +4,10 @@ import json
 import socket
 
 import pytest
-from rdflib import XSD, Literal
+from rdflib import Literal
 
 from kg import Engine, InputError, Term, Triple
+from kg.terms import XSD
 
 S, P = "http://example.org/Mars", "http://example.org/colour"
 FACT = Triple(Term.iri(S), Term.iri(P), Term.literal("red"))
@@ -77,7 +78,7 @@ def test_literals_are_kept_as_written_and_the_ill_typed_get_a_warning(load, fact
 
 def test_a_double_comes_out_with_the_same_digits(engine, load):
     load("a.ttl", ':a :b "0.123456789012"^^xsd:double, "007"^^xsd:integer .')
-    assert Literal("007", datatype=XSD.integer, normalize=False) in set(engine.graph.objects())
+    assert Literal("007", datatype=XSD + "integer", normalize=False) in set(engine.graph.objects())
     assert '"0.123456789012"' in engine.graph.serialize(format="nquads")
 
 
@@ -98,7 +99,7 @@ def test_base(engine, load):
         ("a.nt", "<urn:a> <urn:b> <urn:c> .\n" * 25_000 + "<urn:a> b .\n", 25_001, "IRI|keyword"),
         ("a.rdf", XML.removesuffix("</rdf:RDF>"), 6, "not well formed"),
         ("a.rdf", XML.replace("<e:colour>", '<e:colour rdf:ID="1 2">'), 4, "rdf:ID"),
-        ("a.jsonld", '{"@id": "urn:a",\n}', 2, "not JSON"),
+        ("a.jsonld", '{"@id":\n}', 2, "not JSON"),
         ("a.jsonld", "[" * 200 + "]" * 200, None, "nests"),
         ("a.ttl", ":a :b <<( :a :b :c )>> .", None, "RDF 1.2"),
         ("a.ttl.gz", gzip.compress(b"<urn:a> <urn:b> <urn:c> .")[:-9], None, "damaged"),
@@ -111,7 +112,7 @@ def test_bad_input_is_named_and_makes_no_store(tmp_path, write, name, text, line
     with Engine.open("graph.db") as engine, pytest.raises(InputError, match=cause) as raised:
         engine.load(good, write(name, text))
     assert raised.value.file.endswith(name)
-    assert raised.value.line == line or (name == "a.jsonld" and raised.value.line == 1)
+    assert raised.value.line == line
     assert not (tmp_path / "graph.db").exists()
 
 

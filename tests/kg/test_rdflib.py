@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from rdflib import PROV, RDFS, BNode, Dataset, Graph, Literal, Namespace, URIRef
 from rdflib.compare import isomorphic
@@ -43,7 +45,7 @@ def test_writes_are_recorded_and_seen_by_others():
     with Engine.open("graph.db") as engine, Engine.open("graph.db") as other:
         engine.graph.add((EX.Mars, EX.moon, BNode("x")))
         engine.graph.graph(EX.notes).add((EX.Mars, EX.colour, Literal("red")))
-        assert [s.name for s in other.snapshot().sources()] == [str(EX.notes), "rdflib"]
+        assert [s.name for s in other.snapshot().sources()] == [EX.notes.n3(), "rdflib"]
         engine.graph.set((EX.Mars, EX.colour, Literal("rust")))
         assert list(other.graph.objects(EX.Mars, EX.colour)) == [Literal("rust")]
         assert (EX.Mars, EX.moon, BNode("x")) in other.graph
@@ -60,10 +62,40 @@ def test_an_update_or_a_parse_is_one_revision(engine, load):
     assert (engine.snapshot().revision, len(engine)) == (3, 5)
 
 
-def test_a_parse_that_fails_stores_nothing(engine):
+@pytest.mark.parametrize("name", [None, EX.notes])
+def test_a_parse_that_fails_stores_nothing(engine, name):
+    graph = engine.graph.graph(name) if name else engine.graph
     with pytest.raises(SyntaxError):
-        engine.graph.parse(data="<urn:a> <urn:b> 1 . oops", format="turtle")
+        graph.parse(data="<urn:a> <urn:b> 1 . oops", format="turtle")
     assert len(engine.graph) == 0
+
+
+@pytest.mark.parametrize("format", ["nquads", "trig", "json-ld", "turtle", "nt"])
+def test_writing_keeps_literals_and_parsing_keeps_what_is_there(engine, load, format):
+    load("a.ttl", ':a :b "0.123456789012"^^xsd:double, "007"^^xsd:integer .')
+    text = engine.graph.serialize(format=format)
+    assert (text.count("0.123456789012"), text.count("007")) == (1, 1)
+    other = Engine.memory()
+    other.remember("Mars", "moon", "Phobos")
+    other.graph.parse(data=text, format=format)
+    assert len(other) == 3
+
+
+def test_sparql_updates(engine, load):
+    load("a.trig", ":g { :a :b :c }")
+    engine.graph.update("INSERT DATA { <urn:a> <urn:b> 1 . GRAPH <urn:g> { <urn:a> <urn:b> 2 } }")
+    assert (len(engine), engine.snapshot().revision) == (3, 2)
+    with pytest.raises(InputError, match=r"part of <urn:akh:source:a\.trig>"):
+        engine.graph.graph(EX.g).remove((None, None, None))
+    engine.graph.update("CLEAR ALL")
+    assert len(engine) == 0
+
+
+def test_threads_lose_no_writes(engine):
+    graph = engine.graph
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(graph.add, [(EX.a, EX.b, Literal(n)) for n in range(60)]))
+    assert len(engine) == 60
 
 
 def test_provenance_and_rdf_itself_cannot_be_broken(engine):

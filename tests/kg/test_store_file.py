@@ -124,6 +124,37 @@ def test_an_interrupted_load_leaves_nothing(engine, write):
     assert engine.load("a.ttl").added == 1
 
 
+def test_a_write_interrupted_while_cleaning_up_does_not_block_the_next(engine, write, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("kg.store.writer.compare", interrupt)
+        patch.setattr("kg.store.changes._erase", interrupt)
+        engine.load(write("a.ttl", ":a :b :c ."))
+    assert engine.load("a.ttl").added == 1
+
+
+def test_a_store_deleted_while_open_takes_no_more_writes(tmp_path):
+    with Engine.open("graph.db") as engine:
+        engine.remember("a", "b", "c")
+        (tmp_path / "graph.db").unlink()
+        with pytest.raises(StoreError, match="deleted or replaced"):
+            engine.remember("d", "e", "f")
+
+
+def test_a_reader_that_cannot_write_the_folder_sees_later_writes(monkeypatch):
+    with Engine.open("graph.db") as writer:
+        writer.remember("a", "b", "c")
+    with monkeypatch.context() as patch:
+        patch.setattr("os.access", lambda *arguments: False)
+        reader = Engine.open("graph.db")
+    assert len(reader) == 1
+    with reader, Engine.open("graph.db") as writer:
+        writer.remember("d", "e", "f")
+        assert len(reader) == 2
+
+
 def test_counts_are_right_when_a_writer_dies_before_summarising(engine, write):
     def interrupt(activity, done, total):
         if activity == "summarising":

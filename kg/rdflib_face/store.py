@@ -1,67 +1,35 @@
-"""The store behind rdflib's interface."""
+"""The rdflib Store plugin."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import Any
 
-from rdflib import BNode, Dataset, Graph, Literal, URIRef
+from rdflib import BNode, Dataset, Graph, URIRef
 from rdflib.graph import DATASET_DEFAULT_GRAPH_ID
 from rdflib.plugins.stores.memory import Memory
 from rdflib.store import Store
-from rdflib.term import Node
 
-from kg import prov
 from kg.errors import InputError
-from kg.statements import BlankNodes
+from kg.rdflib_face import prov
+from kg.rdflib_face.nodes import to_node, to_term
 from kg.store.snapshot import StoreSnapshot, Wildcards
 from kg.store.sources import Origin
 from kg.terms import Term, Triple, checked_triple
 
-DEFAULT_SOURCE = "rdflib"  # of what is added to the default graph
+DEFAULT_SOURCE = Origin("rdflib")  # of what is added to the default graph
 
 Changes = Mapping[Origin, Iterable[Triple]]
-_Snapshots = Callable[[], StoreSnapshot]
-_Writer = Callable[[Changes, Changes], object]
+_ANY: Wildcards = (None, None, None)
 
 
-def open_dataset(snapshot: _Snapshots, change: _Writer) -> Dataset:
-    return BatchingDataset(EngineStore(snapshot, change), default_union=True)
+class _Batch(threading.local):
+    """One thread's writes that are not yet stored: for each triple, whether each graph holds it."""
 
-
-def triples_of(graph: Graph, source: str) -> Iterator[Triple]:
-    """The triples of all of a graph's contexts."""
-    blanks = BlankNodes(source)
-    found = graph.quads() if isinstance(graph, Dataset) else graph.triples((None, None, None))
-    # Sorted, because rdflib's order changes from run to run, and answers follow the store's.
-    for terms in sorted(tuple(map(to_term, statement[:3])) for statement in found):
-        yield Triple(*(Term(blanks[term]) if term.is_blank else term for term in terms))
-
-
-def to_term(node: Node) -> Term:
-    if isinstance(node, Literal):
-        return Term.literal(str(node), node.datatype and str(node.datatype), node.language)
-    if isinstance(node, BNode | URIRef):
-        return Term(f"_:{node}") if isinstance(node, BNode) else Term.iri(node)
-    raise InputError(f"{node!r} is no RDF term: use URIRef, BNode or Literal")
-
-
-def to_node(term: Term) -> Node:
-    if term.is_literal:
-        return Literal(term.value, term.language, term.datatype, normalize=False)
-    return BNode(term.value) if term.is_blank else URIRef(term.value)
-
-
-class BatchingDataset(Dataset):
-    """Makes one revision of a whole parse or update, and none of one that fails."""
-
-    def parse(self, *args: Any, **kwargs: Any) -> Any:
-        with cast("EngineStore", self.store).batch():
-            return super().parse(*args, **kwargs)
-
-    def update(self, *args: Any, **kwargs: Any) -> None:
-        with cast("EngineStore", self.store).batch():
-            super().update(*args, **kwargs)
+    def __init__(self) -> None:
+        self.waiting: dict[Triple, dict[str, bool]] = defaultdict(dict)
+        self.depth = 0
 
 
 class EngineStore(Store):
@@ -70,26 +38,27 @@ class EngineStore(Store):
     context_aware = True
     graph_aware = True
 
-    def __init__(self, snapshot: _Snapshots, change: _Writer) -> None:
+    def __init__(
+        self, snapshot: Callable[[], StoreSnapshot], change: Callable[[Changes, Changes], object]
+    ) -> None:
         super().__init__()
         self._snapshot = snapshot
         self._change = change
         self._prefixes = Memory()
-        # Waiting in a batch: by graph, whether each triple is to hold.
-        self._waiting: dict[str, dict[Triple, bool]] = defaultdict(dict)
-        self._depth = 0
+        self._batch = _Batch()
 
     @contextmanager
     def batch(self) -> Iterator[None]:
-        self._depth += 1
+        batch = self._batch
+        batch.depth += 1
         try:
             yield
-            if self._depth == 1 and self._waiting:
+            if batch.depth == 1 and batch.waiting:
                 self._flush()
         finally:
-            self._depth -= 1
-            if not self._depth:
-                self._waiting.clear()
+            batch.depth -= 1
+            if not batch.depth:
+                batch.waiting.clear()
 
     def add(self, triple: Any, context: Graph, quoted: bool = False) -> None:
         self.addN([(*triple, context)])
@@ -97,22 +66,36 @@ class EngineStore(Store):
     def addN(self, quads: Iterable[Any]) -> None:  # noqa: N802
         with self.batch():
             for *nodes, context in quads:
-                graph = _writable(context) or Origin(DEFAULT_SOURCE).iri
-                self._waiting[graph][checked_triple(Triple(*map(to_term, nodes)))] = True
+                graph = _writable(context) or DEFAULT_SOURCE.iri
+                self._batch.waiting[checked_triple(Triple(*map(to_term, nodes)))][graph] = True
 
     def remove(self, triple: Any, context: Graph | None = None) -> None:
+        if (_name(context), _pattern(triple)) == (prov.GRAPH, _ANY):  # on the way of CLEAR ALL
+            return
         graph = _writable(context)
         with self.batch():
             for found, graphs in list(self._scan(_pattern(triple), graph)):
-                for each in [graph] if graph in graphs else graphs:
-                    self._waiting[str(each)][found] = False
+                if graph and graph not in graphs:
+                    raise InputError(f"<{graph}> is part of <{graphs[0]}>; remove the fact there")
+                self._batch.waiting[found].update(
+                    dict.fromkeys([graph] if graph else graphs, False)
+                )
 
     def triples(self, triple_pattern: Any, context: Graph | None = None) -> Iterator[Any]:
         for triple, graphs in self._scan(_pattern(triple_pattern), _name(context)):
             yield tuple(map(to_node, triple)), map(self._graph, graphs)
 
     def __len__(self, context: Graph | None = None) -> int:
-        return sum(1 for _ in self._scan((None, None, None), _name(context)))
+        graph = _name(context)
+        if self._batch.waiting or graph == prov.GRAPH:
+            return sum(1 for _ in self._scan(_ANY, graph))
+        return self._snapshot().count(graph)
+
+    def lines(self, *, with_graphs: bool) -> Iterator[str]:
+        """Every fact as N-Quads or N-Triples."""
+        for triple, graphs in self._scan(_ANY, None):
+            for graph in map(Term.iri, graphs) if with_graphs else [""]:
+                yield f"{' '.join(triple)} {graph} .\n"
 
     def contexts(self, triple: Any = None) -> Generator[Graph, None, None]:
         if triple is None:
@@ -125,7 +108,9 @@ class EngineStore(Store):
         """A graph exists once it holds a fact, so there is nothing to record."""
 
     def remove_graph(self, graph: Graph) -> None:
-        self.remove((None, None, None), graph)
+        # Some of rdflib's parsers drop the default graph as they start. Here that is everything.
+        if _name(graph):
+            self.remove(_ANY, graph)
 
     def bind(self, prefix: str, namespace: URIRef, override: bool = True) -> None:
         self._prefixes.bind(prefix, namespace, override)
@@ -148,11 +133,16 @@ class EngineStore(Store):
         if graph == prov.GRAPH:
             yield from ((t, [graph]) for t in prov.describe(snapshot) if _fits(t, pattern))
             return
-        waiting: dict[Triple, dict[str, bool]] = defaultdict(dict)
-        for name, triples in self._waiting.items():
-            for triple, holds in triples.items():
-                if graph in (None, name) and _fits(triple, pattern):
-                    waiting[triple][name] = holds
+        subject, predicate, value = pattern
+        every = self._batch.waiting
+        candidates = (
+            [Triple(subject, predicate, value)] if subject and predicate and value else every
+        )
+        waiting = {
+            triple: {name: holds for name, holds in every[triple].items() if graph in (None, name)}
+            for triple in candidates
+            if triple in every and _fits(triple, pattern)
+        }
         for triple, sources in snapshot.scan(pattern, graph):
             states = {source.iri: True for source in sources} | waiting.pop(triple, {})
             if graphs := [name for name, holds in states.items() if holds]:
@@ -163,13 +153,18 @@ class EngineStore(Store):
 
     def _flush(self) -> None:
         names = {state.source.iri: state.source.name for state in self._snapshot().states.values()}
-        names.setdefault(Origin(DEFAULT_SOURCE).iri, DEFAULT_SOURCE)
-        additions, retractions = {}, {}
-        for graph, triples in self._waiting.items():
-            origin = Origin(names.get(graph, graph), graph=graph)
-            additions[origin] = [triple for triple, holds in triples.items() if holds]
-            retractions[origin] = [triple for triple, holds in triples.items() if not holds]
+        additions: dict[Origin, list[Triple]] = defaultdict(list)
+        retractions: dict[Origin, list[Triple]] = defaultdict(list)
+        for triple, graphs in self._batch.waiting.items():
+            for graph, holds in graphs.items():
+                origin = Origin(names.get(graph) or _source_name(graph), graph=graph)
+                (additions if holds else retractions)[origin].append(triple)
         self._change(additions, retractions)
+
+
+def _source_name(graph: str) -> str:
+    name = Term.iri(graph).local_name
+    return name if Origin(name).iri == graph else Term.iri(graph)
 
 
 def _pattern(nodes: Any) -> Wildcards:

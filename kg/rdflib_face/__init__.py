@@ -1,0 +1,1 @@
+"""The store as rdflib sees it. Nothing else in `kg` imports rdflib."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from akh.terminal import progress_display, warn
 from dialogue.english.text import one_line
-from kg import Engine, FileReport, Sample
+from kg import Engine, FileReport, Sample, Snapshot
 from kg.words import counted
 
 _LONGEST_TERM = 60
@@ -14,12 +14,15 @@ _LONGEST_TERM = 60
 
 def load_files(engine: Engine, paths: Sequence[Path], dry_run: bool = False, **options: Any) -> str:
     """Warnings and progress go to standard error. Gives the report."""
+    before = engine.snapshot()
     with progress_display() as progress:
         report = engine.load(*paths, dry_run=dry_run, progress=progress, **options)
     for file in report.files:
         for warning in file.warnings:
             warn(f"warning: {one_line(file.source)}: {one_line(warning)}")
-    lines = [line for file in report.files for line in _lines(engine, file, dry_run)]
+    lines = [
+        line for file in report.files for line in _lines(file, before, engine.snapshot(), dry_run)
+    ]
     if dry_run:
         lines.append("Dry run: nothing was stored.")
     elif report.revision:
@@ -27,24 +30,26 @@ def load_files(engine: Engine, paths: Sequence[Path], dry_run: bool = False, **o
     return "\n".join(lines)
 
 
-def _lines(engine: Engine, file: FileReport, dry_run: bool) -> Iterator[str]:
+def _lines(file: FileReport, before: Snapshot, after: Snapshot, dry_run: bool) -> Iterator[str]:
     would = "would be " * dry_run
     outcome = f"{counted(file.added.count, 'fact')} {would}added"
     if file.replaced:
         outcome += f", {file.withdrawn.count:,} {would}withdrawn"
+        if not file.added.count and not file.withdrawn.count:
+            outcome += "; only its hash, places or confidences differ"
     yield f"{one_line(file.source)}: {'unchanged' if file.unchanged else outcome}"
     if not file.unchanged:
         yield from (f"  {one_line(decision)}" for decision in file.decisions)
     if file.replaced:
-        yield from _examples(engine, "+", file.added)
-        yield from _examples(engine, "-", file.withdrawn)
+        yield from _examples(after, "+", file.added)
+        yield from _examples(before, "-", file.withdrawn)
     if file.retracted.count:
         yield f"  {counted(file.retracted.count, 'fact')} left out, having been retracted:"
-        yield from _examples(engine, "!", file.retracted)
+        yield from _examples(after, "!", file.retracted)
 
 
-def _examples(engine: Engine, sign: str, sample: Sample) -> Iterator[str]:
-    labels = engine.snapshot().names.labels(term for triple in sample.examples for term in triple)
+def _examples(snapshot: Snapshot, sign: str, sample: Sample) -> Iterator[str]:
+    labels = snapshot.names.labels(term for triple in sample.examples for term in triple)
     for triple in sample.examples:
         names = (one_line(labels.get(term, "(unnamed)")) for term in triple)
         shown = (n if len(n) <= _LONGEST_TERM else n[:_LONGEST_TERM] + "…" for n in names)

@@ -12,6 +12,7 @@ from kg.provenance import Derivation
 from kg.readers.delimited import read_delimited
 from kg.readers.files import InputFile
 from kg.readers.grid import Grid
+from kg.readers.identity import identify
 from kg.readers.jsonld import is_jsonld
 from kg.readers.layout import find_layout
 from kg.readers.links import earlier_pointers, link_columns
@@ -107,11 +108,13 @@ class _Load:
 
     def _stage_tables(self) -> list[Request]:
         tables = [(each, table) for each in self.inputs for table in each.tables]
+        # A guessed naming column may turn out to point at the rows of the others.
+        tables.sort(key=lambda pair: not pair[1].has_plain_names)
         with known_things(self._stage.db, self._snapshot.view, self._replaced()) as known:
             pointers = set()
             for each, table in tables:
                 resolver = Resolver(known, each.file.options.link)
-                table.identify(resolver)
+                identify(table, resolver)
                 self._warn_of_renumbering(table)
                 pointers |= earlier_pointers(table, resolver)
                 self._add(each, table.outline())

@@ -6,19 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from kg.readers.grid import Grid, GridRow
+from kg.readers.body import data_rows
+from kg.readers.grid import Grid
 from kg.readers.layout import Layout
-from kg.readers.values import TEXT, ValueType, is_quantity, value_types
+from kg.readers.values import TEXT, ValueType, value_types
 from kg.terms import Term
-from kg.words import FOREIGN, KEY_WORDS, counted, lower_words, name_key
+from kg.words import FOREIGN, KEY_WORDS, lower_words, name_key
 
-_NAME_WORDS = {"name", "label", "title"}
+NAME_WORDS = {"name", "label", "title"}
 _PERSON_NAMES = (
     ("firstname", "givenname", "fname"),
     ("lastname", "familyname", "surname", "lname"),
 )
-_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
-_UNIT = re.compile(r"[(\[].*[)\]]|\W|")
 
 
 @dataclass(eq=False)
@@ -50,7 +49,7 @@ class Column:
 def read_columns(layout: Layout) -> tuple[list[int], list[Column]]:
     """The numbers of the data rows, and the columns that have any content."""
     grid = layout.grid
-    rows = _data_rows(layout)
+    rows = data_rows(layout)
     width = max(len(cells) for _, cells in rows)
     headings = [*(layout.header[1] if layout.header else []), *[""] * width][:width]
     seen: Counter[str] = Counter()
@@ -120,9 +119,9 @@ def key_column(grid: Grid, columns: list[Column], kind: str) -> Column | None:
 def _naming_score(column: Column, kind: str) -> float:
     words, kind_words = set(column.words), set(kind.split())
     variety = len(column.values) / len(column.cells)
-    is_plain_name = bool(words) and words <= _NAME_WORDS | kind_words | {"full", "display"}
-    if is_plain_name and (words & _NAME_WORDS or column.type is TEXT):
-        return 5 + variety + ("name" in words) + bool(words & _NAME_WORDS)
+    is_plain_name = bool(words) and words <= NAME_WORDS | kind_words | {"full", "display"}
+    if is_plain_name and (words & NAME_WORDS or column.type is TEXT):
+        return 5 + variety + ("name" in words) + bool(words & NAME_WORDS)
     sample = list(column.values)[:200]
     if column.type is not TEXT or variety < 0.7 or sum(map(len, sample)) > 80 * len(sample):
         return 0
@@ -131,7 +130,7 @@ def _naming_score(column: Column, kind: str) -> float:
         1.5
         + round(variety, 1)
         + round(wordy / len(sample))
-        + 1.5 * bool(words & _NAME_WORDS)
+        + 1.5 * bool(words & NAME_WORDS)
         + 0.5 * bool(words & {"en", "english"})
         - 1.0 * bool(words & FOREIGN)
         - 0.5 * bool(words & KEY_WORDS)
@@ -141,37 +140,3 @@ def _naming_score(column: Column, kind: str) -> float:
 def _slug(heading: str) -> str:
     """The same for `Unit Price` and `unit_price`, but not for `growth` and `growth %`."""
     return "_".join(lower_words(heading) + re.findall("[%$]", heading)) or heading
-
-
-def _data_rows(layout: Layout) -> list[GridRow]:
-    grid = layout.grid
-    shared: dict[str, str] = {}
-    rows = [(n, [shared.setdefault(c, c) for c in cells]) for n, cells in layout.body()]
-    if grid.unit == "line":  # in a sheet, a cell is where it is; in text, a stray comma moves it
-        header = layout.header[1] if layout.header else rows[0][1]
-        for number, cells in rows:
-            if any(cells[len(header) :]):
-                cause = f"the row has {len(cells)} cells, and {len(header)} were expected"
-                raise grid.error(f"{cause}; a cell that holds the delimiter needs quotes", number)
-        needed = max(index for index, heading in enumerate(header) if heading) + 1
-        if short := [number for number, cells in rows if len(cells) < needed]:
-            grid.warn(f"{counted(len(short), 'row')} with too few cells, first on line {short[0]}")
-    if len(rows) > 1 and layout.header and _is_units(rows[0][1], rows[1][1]):
-        grid.warn(f"{grid.place(rows.pop(0)[0])} is left out: it holds units")
-    if len(rows) > 2 and _is_total(rows[-1][1]):
-        grid.warn(f"{grid.place(rows.pop()[0])} is left out: it holds totals")
-    return rows
-
-
-def _is_units(cells: list[str], below: list[str]) -> bool:
-    """No numbers, and words only in brackets or above numbers."""
-    pairs = list(zip(cells, below, strict=False))
-    return any(is_quantity(under) for _, under in pairs) and all(
-        _UNIT.fullmatch(cell) or (is_quantity(under) and not is_quantity(cell) and len(cell) < 12)
-        for cell, under in pairs
-    )
-
-
-def _is_total(cells: list[str]) -> bool:
-    words = [cell for cell in cells if cell and not is_quantity(cell)]
-    return len(words) == 1 and bool(_TOTAL.fullmatch(words[0]))

@@ -14,6 +14,7 @@ _DELIMITERS = {"\t": "tabs", "|": "bars", ";": "semicolons", ",": "commas"}
 _BY_SUFFIX = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".psv": "|"}
 _SAMPLE = 200  # lines
 _LONGEST_CELL = 1 << 24
+_MARKDOWN_RULE = re.compile(r"(:?---+:?)?")
 _NOT_DATA = re.compile(r"sep=.|```\w*")  # Excel's hint, and a fence copied with the text
 
 
@@ -70,7 +71,8 @@ def _rows(file: InputFile, delimiter: str, quoted: bool) -> Iterator[GridRow]:
         for row in reader:
             cells = [cell.strip() for cell in row]
             is_hint = number == 1 and _NOT_DATA.fullmatch(delimiter.join(row))
-            if any(cells) and not is_hint and cells != ["```"]:
+            is_rule = delimiter == "|" and all(map(_MARKDOWN_RULE.fullmatch, cells))
+            if any(cells) and not is_hint and not is_rule and cells != ["```"]:
                 yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:

@@ -1,6 +1,7 @@
 """Readying JSON-LD to be parsed offline, by putting local copies in place of remote contexts."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urljoin
 
@@ -17,7 +18,38 @@ def is_jsonld(document: Any) -> bool:
 
 
 def prepare(file: InputFile) -> bytes:
-    return json.dumps(_inline(file, parse_json(file, file.text().read()), 0)).encode()
+    document = _inline(file, parse_json(file, file.text().read()), 0)
+    _warn_of_losses(file, document)
+    return json.dumps(document).encode()
+
+
+def _warn_of_losses(file: InputFile, document: Any) -> None:
+    """JSON-LD drops, without a word, what it cannot turn into an IRI."""
+    nodes = list(_objects(document))
+    contexts = [
+        part for node in nodes for part in _objects(node.get("@context"), into_contexts=True)
+    ]
+    defined = {key for context in contexts for key in context}
+    keys = dict.fromkeys(key for node in nodes for key in node if key[:1] != "@" and ":" not in key)
+    # Under these keywords, any key may have a meaning.
+    is_open = "@vocab" in defined or any(
+        part.get("@type") == "@json" or part.get("@container") not in (None, "@set", "@list")
+        for part in contexts
+    )
+    if (undefined := [key for key in keys if key not in defined]) and not is_open:
+        file.notes.warnings.append(
+            f"keys left out, as no context has them: {', '.join(undefined[:10])}"
+        )
+    if broken := [n["@id"] for n in nodes if isinstance(n.get("@id"), str) and " " in n["@id"]]:
+        file.notes.warnings.append(f'an @id with a space is no IRI, so "{broken[0]}" is left out')
+
+
+def _objects(node: Any, into_contexts: bool = False) -> Iterator[dict[str, Any]]:
+    if isinstance(node, dict):
+        yield node
+        node = [v for key, v in node.items() if into_contexts or key not in ("@context", "@value")]
+    for child in node if isinstance(node, list) else ():
+        yield from _objects(child, into_contexts)
 
 
 def _inline(file: InputFile, node: Any, depth: int, base: str = "") -> Any:

@@ -16,6 +16,7 @@ from kg.words import KEY_WORDS, counted, lower_words, name_key
 _SAMPLE = 200  # values tried before a column is looked up in full
 _UNANNOUNCED = 0.8  # of its values must match, where the heading gives no hint
 _ANNOUNCED = 0.5
+_SHORT_CODE = 3  # characters
 _LIST = re.compile(r"\s*[;,|]\s*")
 # Headings that point at a row of the same table.
 _HIERARCHY = {"parent", "manager", "supervisor", "boss", "reports", "predecessor", "successor"}
@@ -53,7 +54,10 @@ def earlier_pointers(table: Table, resolver: Resolver) -> set[Term]:
 
 
 def _link(table: Table, column: Column, resolver: Resolver, wanted: str | None) -> None:
-    parts = {text: [text] for text in column.values}
+    # A column of ids with gaps often comes out of a data frame as 1.0, 2.0.
+    parts = {
+        text: [text if column.type is TEXT else text.removesuffix(".0")] for text in column.values
+    }
     target = _best_target(table, column, parts, resolver, wanted)
     if column.type is TEXT and any(_LIST.search(text) for text in parts):
         split = {text: [*filter(None, _LIST.split(text))] for text in parts}
@@ -109,7 +113,7 @@ def _least_share(
 ) -> float | None:
     """How much of a column must match for it to point at the target; None if it cannot.
 
-    Any column of small numbers matches some ids, so numbers need the heading on their side.
+    Small numbers and short codes match some keys by chance, so they need the heading on their side.
     """
     by_words = lower_words(target.by.local_name) if target.by else []
     by_key = target.by is None or _is_key(target.by)
@@ -126,7 +130,14 @@ def _least_share(
         return None
     if target.by == column.predicate:  # customer_no in both tables; but not id in both
         return None if set(column.words) <= KEY_WORDS - {"sku"} else _UNANNOUNCED
-    if column.type is not TEXT or any(text.isdigit() for text in islice(column.values, _SAMPLE)):
+    sample = list(islice(column.values, _SAMPLE))
+    is_short_code = target.by is not None and max(map(len, sample)) <= _SHORT_CODE
+    is_hinted = _HIERARCHY.union(by_words).difference(KEY_WORDS) & {*column.words}
+    if (
+        column.type is not TEXT
+        or any(map(str.isdigit, sample))
+        or (is_short_code and not is_hinted)
+    ):
         return None
     return _ANNOUNCED if resolver.properties.get(column.predicate) else _UNANNOUNCED
 

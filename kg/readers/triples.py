@@ -49,12 +49,13 @@ class TripleList:
                 self.grid.warn(f'the column "{heading}" is left out: it is no part of a triple')
 
     def resolve(self, resolver: Resolver) -> None:
-        for name in {*self._objects, *self._declared}:
+        minted: dict[str, Term] = {}  # `has moon` and `hasMoon` are one property
+        for name in (*self._objects, *sorted(self._declared)):
             self._predicates[name] = (
                 _written_term(name)
                 or _STANDARD.get(name_key(name))
                 or resolver.property(name)
-                or Term.mint("property", name)
+                or minted.setdefault(name_key(name), Term.mint("property", name))
             )
         quoted = {f'"{name}"': values for name, values in self._objects.items()}
         for label, found in value_types(self.grid, quoted).items():

@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 import zipfile
+from collections import defaultdict
 from typing import Any
 
 import openpyxl
@@ -20,22 +21,21 @@ def read_workbook(file: InputFile) -> list[Grid]:
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > LARGEST:
                 raise file.error(f"it is over {LARGEST >> 20:,} MB unpacked; split it")
+            parts = (name for name in archive.namelist() if "worksheets/" in name)
+            has_merges = any(b"<mergeCell " in archive.read(name) for name in parts)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            sheets = _sheets(file)
+            sheets = _sheets(file, has_merges)
     except InputError:
         raise
     except Exception as error:  # openpyxl lets through whatever its parsers raise
         raise file.error(f"this is not a readable .xlsx workbook: {error}") from error
-    named = len(sheets) > 1 or file.options.sheet
-    return [
-        Grid(file, rows.__iter__, unit="row", sheet=title if named else None)
-        for title, rows in sheets.items()
-    ]
+    return [Grid(file, rows.__iter__, unit="row", sheet=title) for title, rows in sheets.items()]
 
 
-def _sheets(file: InputFile) -> dict[str, list[GridRow]]:
+def _sheets(file: InputFile, has_merges: bool) -> dict[str, list[GridRow]]:
+    # The read-only mode needs far less memory, but does not see merged cells.
     results, formulas = (
-        openpyxl.load_workbook(io.BytesIO(file.data), read_only=True, data_only=computed)
+        openpyxl.load_workbook(io.BytesIO(file.data), read_only=not has_merges, data_only=computed)
         for computed in (True, False)
     )
     wanted = file.options.sheet
@@ -56,8 +56,14 @@ def _sheets(file: InputFile) -> dict[str, list[GridRow]]:
 
 def _rows(file: InputFile, results: Any, formulas: Any) -> list[GridRow]:
     rows, missing = [], []
-    results.reset_dimensions()  # some writers state the wrong size
-    formulas.reset_dimensions()
+    merged: dict[int, list[Any]] = defaultdict(list)  # by row, the cells that reach down into it
+    if results.parent.read_only:
+        results.reset_dimensions()  # some writers state the wrong size
+        formulas.reset_dimensions()
+    else:
+        for area in results.merged_cells.ranges:
+            for number in range(area.min_row + 1, area.max_row + 1):
+                merged[number].append(results.cell(area.min_row, area.min_col))
     for number, (cells, written) in enumerate(zip(results, formulas, strict=True), 1):
         missing += [
             source.coordinate
@@ -65,6 +71,8 @@ def _rows(file: InputFile, results: Any, formulas: Any) -> list[GridRow]:
             if source.data_type == "f" and cell.value is None and cell.data_type == "n"
         ]
         if any(texts := [_text(cell) for cell in cells]):
+            for cell in merged[number]:
+                texts[cell.column - 1] = _text(cell)
             rows.append((number, texts))
     if missing:
         file.notes.warnings.append(

@@ -74,6 +74,23 @@ def test_three_columns_with_another_header_are_a_table(load, facts):
     assert ("Ada", "team", "Core") in facts()
 
 
+@pytest.mark.parametrize(
+    "first", ["Paris,capital of,France", "paris,capital_of,france", "Rex,likes,Tom"]
+)
+def test_a_first_triple_that_is_like_no_other_is_no_header(load, facts, first):
+    load("a.csv", f"{first}\nMars,orbits,Sun\nIo,orbits,Jupiter\n")
+    assert tuple(first.split(",")) in facts()
+
+
+def test_a_flag_is_no_confidence(load):
+    assert load("a.csv", "Ann,Sales,Paris,1\nBob,Sales,Rome,0\n").decisions[0].startswith("a table")
+
+
+def test_spellings_of_a_predicate_are_one_property(engine, load):
+    load("a.csv", "s,p,o\nMars,has moon,Phobos\nMars,hasMoon,Deimos\n")
+    assert len(engine.snapshot().schema.properties) == 1
+
+
 def test_the_shape_can_be_overridden(load, facts):
     load("a.csv", "Mars,orbits,Sun\n", shape="triples")
     assert facts() == {("Mars", "orbits", "Sun")}

@@ -149,3 +149,10 @@ def test_a_remote_context_is_never_fetched_but_can_be_supplied(engine, load, wri
             server.accept()
     load("a.jsonld", document, contexts={url: write("c.json", json.dumps({"@context": {"c": P}}))})
     assert FACT in engine.snapshot().facts([FACT])
+
+
+def test_what_json_ld_drops_gets_a_warning(load):
+    nodes = [{"@id": S, "c": "red", "size": 1}, {"@id": "urn:a b", "c": "blue"}]
+    first, second = load("a.jsonld", json.dumps({"@context": {"c": P}, "@graph": nodes})).warnings
+    assert first.endswith("no context has them: size")
+    assert '"urn:a b" is left out' in second

@@ -34,6 +34,15 @@ SAVINGS = {
     "excel hint": "sep=;\n" + DEPOTS.replace(",", ";"),
     "title": "Our depots\n\n" + DEPOTS,
     "notes": "Exported:,2026-01-01\nBy:,ops\n" + DEPOTS,
+    "preamble": "Exported by,Ann,today\nfor,ops,review\n\n" + DEPOTS,
+    "footnote": DEPOTS + "Total,,,1235.5\n\nSource: the ledger\n",
+    "header again": DEPOTS.replace("\n2", "\nid,name,opened,area\n2"),
+    "markdown": "".join(
+        f"|{row}|\n"
+        for row in DEPOTS.replace("area", "area\n---,---,---,---")
+        .replace(",", "|")
+        .split("\n")[:-1]
+    ),
     "group headings": "Details,,,Size\n" + DEPOTS,
     "units": "id,name,opened,area\n,,,m2\n" + ROWS,
     "totals": DEPOTS + "Total,,,1235.5\n",
@@ -95,7 +104,27 @@ def test_a_repeated_heading_loses_nothing(load, facts):
 
 def test_a_table_with_no_header_keeps_its_first_row(load, facts):
     load("a.csv", "Mars,3389,2,red\nVenus,6051,0,white\n")
-    assert ("Mars", "column 2", "3389") in facts()
+    assert ("Mars", "column_2", "3389") in facts()
+
+
+def test_a_first_row_whose_words_come_again_is_no_header(load, facts):
+    load("a.csv", "Ann,Paris,red,cat\nBob,Rome,blue,dog\nCy,Oslo,red,cat\n")
+    assert ("Ann", "column_2", "Paris") in facts()
+
+
+def test_a_header_in_two_rows(load, facts):
+    load("a.csv", "Shop,Sales,,Costs,\n,Q1,Q2,Q1,Q2\nLeeds,1,2,3,4\nYork,5,6,7,8\n")
+    assert {("Leeds", "Sales Q2", "2"), ("York", "Costs Q1", "7")} <= facts()
+
+
+def test_a_row_called_total_stays_unless_it_adds_up(load, facts):
+    load("firms.csv", "name,revenue\nShell,380\nBP,240\nTotal,260\n")
+    assert ("Total", "revenue", "260") in facts()
+
+
+def test_a_second_table_below_the_first_gets_a_warning(load):
+    report = load("a.csv", "name,size\nLeeds,1\nYork,2\n\nproduct,colour\nHat,red\n")
+    assert any("line 5 may start another table" in warning for warning in report.warnings)
 
 
 def test_years_can_be_headings(load, facts):
@@ -197,6 +226,65 @@ def test_rows_are_known_things_only_when_the_kind_fits(engine, load):
     assert sum(engine.snapshot().schema.members.values()) == 2
     load("gods.csv", "name,realm\nMars,war\nVenus,love\n")
     assert sum(engine.snapshot().schema.members.values()) == 4
+
+
+@pytest.mark.parametrize("loads", [["co"], ["oc"], ["c", "o"], ["o", "c"]])
+def test_an_order_is_not_its_customer(engine, write, facts, loads):
+    orders = "order_id,customer,total\nA1,Acme,5\nA2,Globex,6\n"
+    paths = {"c": write("customers.csv", CUSTOMERS), "o": write("orders.csv", orders)}
+    for letters in loads:
+        engine.load(*map(paths.get, letters))
+    assert values(facts, "customer") == {("order A1", "Acme"), ("order A2", "Globex")}
+    assert values(facts, "total") == {("order A1", "5"), ("order A2", "6")}
+
+
+def test_tables_that_name_two_kinds_stay_apart(load, facts):
+    load("countries.csv", "name,population\nGeorgia,4\nFrance,68\n")
+    assert (
+        "--kind 'country'"
+        in load("states.csv", "name,population\nGeorgia,11\nTexas,30\n").warnings[0]
+    )
+    assert {("Georgia", "state"), ("Texas", "state"), ("Georgia", "country")} <= values(
+        facts, "type"
+    )
+    assert ("Texas", "country") not in values(facts, "type")
+
+
+def test_two_systems_records_of_the_same_things_meet(engine, load):
+    load("crm.csv", "id,name,city\nC1,Acme,Paris\nC2,Globex,Rome\n")
+    load("erp.csv", "id,name,city\nC1,Acme Ltd,Lyon\nC2,Globex,Rome\n")
+    assert list(engine.snapshot().schema.members.values()) == [2]
+
+
+def test_keys_that_change_hands_get_a_warning(load):
+    load("customers.csv", CUSTOMERS)
+    [warning] = load("customers.csv", "id,name\n1,Umbrella\n2,Acme\n").warnings
+    assert 'the key 1 was "Acme" and is now "Umbrella"' in warning
+
+
+def test_short_codes_need_the_heading_on_their_side(load, facts):
+    load("countries.csv", "code,name\nCA,Canada\nGA,Gabon\n")
+    load("voters.csv", "name,state,country\nAnn,CA,CA\nBob,GA,GA\n")
+    assert {("Ann", "state", "CA"), ("Ann", "country", "Canada")} <= facts()
+
+
+def test_keys_written_as_floats(load, facts):
+    load("customers.csv", CUSTOMERS)
+    load("orders.csv", "id,customer_id\n1,2.0\n2,\n3,1.0\n")
+    assert values(facts, "customer_id") == {("order 1", "Globex"), ("order 3", "Acme")}
+
+
+def test_merged_cells_and_sheets_named_by_year(engine, tmp_path, facts):
+    book = openpyxl.Workbook()
+    for sheet, sales in ((book.active, 1), (book.create_sheet(), 10)):
+        sheet.title = str(2023 + len(str(sales)))
+        for row in (["region", "name", "sales"], ["North", "Leeds", sales], [None, "York", 2]):
+            sheet.append(row)
+        sheet.merge_cells("A2:A3")
+    book.save(tmp_path / "shops.xlsx")
+    engine.load("shops.xlsx")
+    assert {("York", "region", "North"), ("Leeds", "sheet", "2025")} <= facts()
+    assert list(engine.snapshot().schema.members.values()) == [4]
 
 
 def test_a_workbook(engine, tmp_path, facts):

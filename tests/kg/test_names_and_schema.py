@@ -40,8 +40,8 @@ def test_what_counts_as_a_typo(typed, name, verdict):
 def test_a_thing_goes_by_all_its_names(engine, load, name):
     load(
         "a.ttl",
-        ':planetFour skos:prefLabel "Red Planet"@en ; rdfs:label "Marte"@es ; skos:altLabel "Ares" ;'
-        ' <http://purl.org/dc/terms/title> "Fourth Rock" .',
+        ':planetFour skos:prefLabel "Red Planet"@en ; rdfs:label "Marte"@es ;'
+        ' skos:altLabel "Ares" ; <http://purl.org/dc/terms/title> "Fourth Rock" .',
     )
     names = engine.snapshot().names
     assert names.find([name])[name][0].term == ex("planetFour")

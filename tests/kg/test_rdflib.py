@@ -29,7 +29,8 @@ def test_sparql_reaches_facts_and_their_provenance(engine, load):
     [row] = engine.graph.query(
         """SELECT ?name ?who WHERE {
              GRAPH ?g { ex:Mars ex:moon ex:Phobos }
-             GRAPH <urn:akh:provenance> { ?g rdfs:label ?name ; prov:wasAttributedTo/rdfs:label ?who }
+             GRAPH <urn:akh:provenance> { ?g rdfs:label ?name ;
+               prov:wasAttributedTo/rdfs:label ?who }
            }""",
         initNs={"ex": EX, "prov": PROV, "rdfs": RDFS},
     )

@@ -1,0 +1,86 @@
+"""A table's data rows, without the units, totals and notes that people put around them."""
+
+import math
+import re
+from itertools import pairwise
+
+from kg.readers.grid import Grid, GridRow
+from kg.readers.layout import Layout, filled
+from kg.readers.options import DecimalMark
+from kg.readers.values import is_quantity, read_number
+from kg.words import counted
+
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.IGNORECASE)
+_UNIT = re.compile(r"[(\[].*[)\]]|\W|")
+_NOTE = re.compile(r"(sources?|notes?):|[*#©]", re.IGNORECASE)
+
+
+def data_rows(layout: Layout) -> list[GridRow]:
+    grid, header = layout.grid, layout.header and layout.header[1]
+    shared: dict[str, str] = {}
+    rows = [(n, [shared.setdefault(c, c) for c in cells]) for n, cells in layout.body()]
+    if len(others := [row for row in rows if row[1] != header]) not in (0, len(rows)):
+        grid.warn(f"the header comes again in {counted(len(rows) - len(others), 'row')}, left out")
+        rows = others
+    if len(rows) > 1 and header and _is_units(rows[0][1], rows[1][1]):
+        grid.warn(f"{grid.place(rows.pop(0)[0])} is left out: it holds units")
+    while len(rows) > 2 and _is_note(rows):
+        grid.warn(f"{grid.place(rows.pop()[0])} is left out: it is a note")
+    if len(rows) > 2 and _is_total(rows):
+        grid.warn(f"{grid.place(rows.pop()[0])} is left out: it holds totals")
+    if grid.unit == "line":  # in a sheet, a cell is where it is; in text, a stray comma moves it
+        _check_widths(grid, header or rows[0][1], rows)
+    for (above, last), (number, cells) in pairwise(rows):
+        if number > above + 1 and _is_another_header(cells, last):
+            grid.warn(f"{grid.place(number)} may start another table, but is read as a row of this")
+    return rows
+
+
+def _check_widths(grid: Grid, header: list[str], rows: list[GridRow]) -> None:
+    for number, cells in rows:
+        if any(cells[len(header) :]):
+            cause = f"the row has {len(cells)} cells, and {len(header)} were expected"
+            raise grid.error(f"{cause}; a cell that holds the delimiter needs quotes", number)
+    needed = max(index for index, heading in enumerate(header) if heading) + 1
+    if short := [number for number, cells in rows if len(cells) < needed]:
+        grid.warn(f"{counted(len(short), 'row')} with too few cells, first on line {short[0]}")
+
+
+def _is_units(cells: list[str], below: list[str]) -> bool:
+    """No numbers, and words only in brackets or above numbers."""
+    pairs = list(zip(cells, below, strict=False))
+    return any(is_quantity(under) for _, under in pairs) and all(
+        _UNIT.fullmatch(cell) or (is_quantity(under) and not is_quantity(cell) and len(cell) < 12)
+        for cell, under in pairs
+    )
+
+
+def _is_note(rows: list[GridRow]) -> bool:
+    cells = rows[-1][1]
+    return filled(cells) == 1 < filled(rows[0][1]) and bool(_NOTE.match(cells[0]))
+
+
+def _is_total(rows: list[GridRow]) -> bool:
+    """Whether the last row is called a total, and adds up: Total is a company too."""
+    *above, (_, cells) = rows
+    words = [cell for cell in cells if cell and not is_quantity(cell)]
+    if len(words) != 1 or not _TOTAL.fullmatch(words[0]):
+        return False
+    return filled(cells) == 1 or any(
+        math.isclose(
+            total, sum(_number(row[n], mark) for _, row in above if n < len(row)), rel_tol=0.02
+        )
+        for mark in DecimalMark
+        for n, cell in enumerate(cells)
+        if (total := _number(cell, mark))
+    )
+
+
+def _number(text: str, mark: DecimalMark) -> float:
+    term = read_number(text, mark)
+    return float(term.value) if term else 0.0
+
+
+def _is_another_header(cells: list[str], above: list[str]) -> bool:
+    under_numbers = [cell for cell, over in zip(cells, above, strict=False) if is_quantity(over)]
+    return filled(cells) > 1 and any(under_numbers) and not any(map(is_quantity, cells))

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from dialogue import Conversation, GroundedResponse, OutboundMessage, ResponseDetail, Status
+from dialogue import Conversation, OutboundMessage, ResponseDetail
+from dialogue.abstaining import refusal
 from kg import InputError
 
 Json = dict[str, Any]
@@ -49,7 +50,7 @@ class Batch:
                 item = _parse(line.strip(), name, number)
             except InputError as error:
                 self.on_error(error)
-                response = GroundedResponse.saying(str(error), Status.NOT_UNDERSTOOD)
+                response = refusal(str(error))
                 yield answer_json(
                     line.strip(), OutboundMessage.of(response, ResponseDetail.NORMAL), False
                 )
@@ -66,7 +67,10 @@ def _parse(line: str, name: str, number: int) -> Json:
     if not line.startswith("{"):
         return {"question": line}
     try:
-        item: Json = {key.strip().lower(): value for key, value in json.loads(line).items()}
+        item: Json = {
+            key.strip().lower(): value
+            for key, value in json.loads(line, parse_constant=str).items()
+        }
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"this is not JSON: {getattr(error, 'msg', error)}", name, number

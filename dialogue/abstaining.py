@@ -10,7 +10,6 @@ from dialogue.telling.pages import closest
 from dialogue.understanding.failure import Unknown, Unread
 from dialogue.understanding.lexicon import stems
 from dialogue.understanding.options import Option
-from dialogue.understanding.tokens import POSSESSIVES, PRONOUNS
 
 _MOST_WORDS = 8  # named in the sentence; `unread` has them all
 
@@ -34,8 +33,10 @@ def synthesis(lookup: Lookup, failure: Unread, grammar: Grammar) -> GroundedResp
     """Names the words that stopped the answer, and shows the closest facts as no more than that."""
     words = series([quoted(one_line(word)) for word in failure.words[:_MOST_WORDS]])
     text = f"I did not understand that: I cannot place {words}."
-    if len(failure.words) == 1 and failure.words[0].lower() in PRONOUNS | POSSESSIVES:
+    if failure.is_pronoun:
         text = f"I did not understand that: I cannot tell what {words} refers to."
+    elif failure.is_yes_or_no:
+        text = f"I did not understand that: {words} starts a yes-or-no question."
     response = refusal(text, failure.words)
     if failure.partial is None or failure.partial.subject in lookup.schema.properties:
         return response

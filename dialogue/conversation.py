@@ -20,10 +20,9 @@ from dialogue.understanding.mentions import (
     Question,
     find_mentions,
     find_misspellings,
-    find_pronouns,
 )
-from dialogue.understanding.options import options, picked, position
-from dialogue.understanding.rules import candidates
+from dialogue.understanding.options import options, picked
+from dialogue.understanding.references import Context, references
 from dialogue.understanding.tokens import DESCRIBING
 from kg import Engine, InputError
 
@@ -78,6 +77,7 @@ class Conversation:
         labels = lookup.snapshot.names.labels(page.things)
         state.topic = Referent(reading.subject, lookup.label(reading.subject))
         state.answered = tuple(Referent(term, labels.get(term, "")) for term in page.things)
+        state.listed = page.things if len(page.things) > 1 else state.listed
         state.described = reading.predicate is None
         state.rest, state.last = page.rest, page.response if page.response.triples else None
         return page.response.model_copy(update={"path": path})
@@ -94,12 +94,12 @@ class Conversation:
         if len(words) > MOST_WORDS or len(text) > MOST_CHARACTERS:
             limits = f"{MOST_WORDS} words and {MOST_CHARACTERS:,} characters"
             return abstaining.refusal(f"That is too long for me: keep within {limits}.")
-        if offered := self.state.options:
-            if position(text.strip(), len(offered)) is not None and not picked(text, offered):
-                return abstaining.ambiguous(offered, len(offered))
-            self.state.options = []
-            if option := picked(text, offered):
-                return self.tell(option.reading, Path.DISCOURSE)
+        offered = self.state.options
+        self.state.options = left = picked(text, offered) if offered else []
+        if len(left) > 1:
+            return abstaining.ambiguous(left, len(left))
+        if left:
+            return self.tell(left.pop().reading, Path.DISCOURSE)
         return self._answer(text)
 
     def _run(self, name: str, argument: str) -> GroundedResponse:
@@ -122,33 +122,34 @@ class Conversation:
             return GroundedResponse.saying("The graph is empty. Load a file first.", Status.UNKNOWN)
         question = Question(text, lexicon)
         find_mentions(question)
-        path, readings = Path.GROUNDED, choose(lexicon, candidates(question))
+        path, readings = self._read(question)
         if not readings:
             find_misspellings(question)
-            readings = choose(lexicon, candidates(question))
-        # With a topic, "and the population?" asks for a value, not for what a population is.
-        is_elliptical = not DESCRIBING.intersection(question.words()) and any(
-            r.predicate is None and r.subject in lookup.schema.properties for r in readings
-        )
-        if (not readings or is_elliptical) and (again := self._in_context(question)):
-            path, readings = Path.DISCOURSE, again
+            path, readings = self._read(question)
         if len(readings) == 1:
             return self.tell(readings[0], path)
+        # When a question is about something else, "it" must not next mean what came before.
         if readings:
+            if path is Path.GROUNDED:
+                self.state.drop_topic()
             self.state.options = options(lookup, readings)
             return abstaining.ambiguous(self.state.options, len(readings))
         failure = explain(question)
         if isinstance(failure, Unknown):
-            self.state.drop_topic()  # or "it" would next mean what came before
+            self.state.drop_topic()
             return abstaining.unknown(failure)
         return abstaining.synthesis(lookup, failure, self.state.grammar)
 
-    def _in_context(self, question: Question) -> list[Reading]:
-        state = self.state
-        if state.topic is None:
-            return []
-        several = len(state.answered) > 1
-        referents = [state.topic] if several else [state.topic, *state.answered]
-        again = replace(question)
-        find_pronouns(again, [referent.term for referent in referents], several=several)
-        return choose(question.lexicon, candidates(again))
+    def _read(self, question: Question) -> tuple[Path, list[Reading]]:
+        readings, state = choose(question), self.state
+        # With a topic, "and the population?" asks for a value, not for what a population is.
+        properties = question.lexicon.lookup.schema.properties
+        is_elliptical = not DESCRIBING.intersection(question.words()) and any(
+            reading.predicate is None and reading.subject in properties for reading in readings
+        )
+        if not readings or is_elliptical:
+            answered = [referent.term for referent in state.answered]
+            context = Context(state.topic.term if state.topic else None, answered, state.listed)
+            if again := choose(replace(question, things=references(question, context))):
+                return Path.DISCOURSE, again
+        return Path.GROUNDED, readings

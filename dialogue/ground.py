@@ -5,7 +5,6 @@ from dialogue.telling.pages import answer
 from dialogue.understanding.choice import choose
 from dialogue.understanding.lexicon import lexicon_for
 from dialogue.understanding.mentions import Question, find_subject
-from dialogue.understanding.rules import candidates
 from kg import Engine
 
 
@@ -20,5 +19,5 @@ def ground_query(
     grammar, lexicon = Grammar(grammar), lexicon_for(engine.snapshot())
     question = Question(subject.encode(errors="replace").decode().strip(), lexicon)
     find_subject(question)
-    readings = choose(lexicon, candidates(question))
+    readings = choose(question) if question.text else []
     return answer(lexicon.lookup, readings[0], grammar).response if len(readings) == 1 else None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from dialogue.english.phrases import Form
+from dialogue.english.verbs import verb_of
 from dialogue.lookup import Lookup
 from kg import OneOf, Pattern, Query, Term, Var
 from kg.vocabulary import RDF
@@ -50,5 +51,9 @@ def interpretation(lookup: Lookup, reading: Reading, name: str | None = None) ->
     if phrase.form in (Form.NOUN, Form.NOUN_VERB, Form.EVENT):
         noun = phrase.text if phrase.form is Form.NOUN else f"“{phrase.text}” value"
         return f"{noun} of {name}" if reading.outward else f"{what} has the {noun} {name}"
+    doer = verb_of(phrase.text.removesuffix(" by")) if phrase.form is Form.PASSIVE else None
+    if doer:  # "what owns X" is plainer than "what X is owned by"
+        does = doer.past if doer.is_act else doer.present
+        return f"{what} {does} {name}" if reading.outward else f"{what} {name} {does}"
     verb = phrase.label if phrase.form is Form.VERB else f"is {phrase.label}"
     return f"{what} {name} {verb}" if reading.outward else f"{what} {verb} {name}"

@@ -38,6 +38,7 @@ class ConversationState:
     turns: deque[ConversationTurn] = field(default_factory=lambda: deque(maxlen=MOST_TURNS))
     topic: Referent | None = None  # what the last answer was about
     answered: tuple[Referent, ...] = ()  # the things that it gave
+    listed: tuple[Term, ...] = ()  # the last list of several, for "the second one"
     described: bool = False  # whether it was a description
     last: GroundedResponse | None = None  # that had facts, for /why
     rest: Rest | None = None  # for "tell me more"
@@ -63,4 +64,4 @@ class ConversationState:
         """Forget the conversation, and keep the settings."""
         self.drop_topic()
         self.turns.clear()
-        self.options = []
+        self.options, self.listed = [], ()

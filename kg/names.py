@@ -1,5 +1,6 @@
 """The index from words to things, and back."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Protocol
@@ -7,7 +8,9 @@ from typing import Protocol
 from kg.provenance import Role
 from kg.terms import Term
 from kg.vocabulary import Naming
-from kg.words import name_key
+from kg.words import name_key, split_words
+
+_MARK = re.compile(r"\d|^.{1,3}$|^[ivx]+$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,17 +49,24 @@ def language_rank(language: str | None) -> tuple[int, str]:
 
 
 def is_typo(text: str, name: str) -> bool:
-    """Whether the text is close enough to be taken for the name.
+    """Whether the text is close enough to be taken for the name: one slip in a word, two in all.
 
-    Other digits make another name (room 101, room 102), and so does another letter in a very
-    short one (Iran, Iraq).
+    Numbers, numerals and single letters make another name (room 102, Henry VIII, vitamin C). So
+    does another first letter (Siberia, Liberia), or any other letter in a short word (Iran, Iraq).
     """
+    typed, meant = ([name_key(word) for word in split_words(each)] for each in (text, name))
+    if len(typed) != len(meant):
+        if [*filter(_MARK.search, typed)] != [*filter(_MARK.search, meant)]:
+            return False
+        typed, meant = ["".join(typed)], ["".join(meant)]
+    slips = [pair for pair in zip(typed, meant, strict=True) if pair[0] != pair[1]]
+    return len(slips) <= 2 and all(_is_slip(*pair) for pair in slips)
+
+
+def _is_slip(typed: str, meant: str) -> bool:
     from rapidfuzz.distance import OSA
 
-    typed, meant = name_key(text), name_key(name)
-    length = max(len(typed), len(meant))
-    if length < 4 or [*filter(str.isdigit, typed)] != [*filter(str.isdigit, meant)]:
+    is_other_letter = len(typed) == len(meant) and sorted(typed) != sorted(meant)
+    if is_other_letter and (len(typed) < 5 or typed[0] != meant[0]):
         return False
-    if len(typed) == len(meant) == 4 and sorted(typed) != sorted(meant):
-        return False
-    return OSA.distance(typed, meant) <= (1 if length < 10 else 2)
+    return not (_MARK.search(typed) or _MARK.search(meant)) and OSA.distance(typed, meant) == 1

@@ -12,6 +12,7 @@ from dialogue.english.verbs import (
     is_present,
     present_of,
     verb_of,
+    verb_of_gerund,
 )
 from kg import Term
 from kg.vocabulary import OWL, RDF, RDFS, SKOS
@@ -35,8 +36,17 @@ PREPOSITIONS = {
 }
 _BE = {"is", "are", "was", "were"}
 _HAVE = {"has", "have", "had"}
-_INTRANSITIVE = {"acted", "appeared", "died", "ended", "occurred", "participated", "starred"}
-_INTRANSITIVE |= {"expired", "joined", "opened", "retired", "started"}
+# In "X lost to Y" and "X died in Y", the participle is a past tense.
+_ACTIVE = {
+    *("acted", "appeared", "borrowed", "competed", "contributed", "died", "ended", "expired"),
+    *("graduated", "invested", "joined", "lent", "lived", "lost", "moved", "occurred", "opened"),
+    *("participated", "played", "retired", "starred", "started", "studied", "worked"),
+}
+# Words before "of" that are no nouns.
+_NO_NOUNS = {
+    *("north", "south", "east", "west", "left", "right", "upstream", "downstream", "ahead"),
+    *("inside", "outside", "aware", "capable", "independent", "free", "full"),
+}
 _LASTING = {"built on", "found in", "made of", "written in"}  # states, though their verbs are acts
 _UNIQUE = {"capital", "head", "location", "source"}  # one is *the* location of something
 _STANDARD = {
@@ -102,13 +112,14 @@ class Phrase:
         if self.form is Form.NOUN_OF:
             article = str if self.text == "part" else with_article
             return f"is {'the ' + self.text if self.text in _UNIQUE else article(self.text)} of"
-        if verb and verb.is_act and first == verb.participle and self.text not in _LASTING:
+        verb = verb_of(rest[0]) if rest and first in ("first", "last") else verb
+        if verb and verb.is_act and verb.participle in self.words and self.text not in _LASTING:
             return self.past(plural=plural)
         return f"{'are' if plural else 'is'} {self.text}"
 
     def past(self, *, plural: bool = False) -> str:
         """`was founded`, but `died`."""
-        if self.words[0] in _INTRANSITIVE:
+        if self.words[0] in _ACTIVE:
             return self.text
         return f"{'were' if plural else 'was'} {self.text}"
 
@@ -122,6 +133,10 @@ def phrase_for(predicate: Term, name: str, *, links: bool) -> Phrase:
     if first in _HAVE:
         is_noun = rest and rest[-1] not in PREPOSITIONS
         return Phrase(Form.NOUN, " ".join(rest)) if is_noun else _phrase(Form.VERB, "has", *rest)
+    if first in ("does", "do", "did", "can", "cannot", "must") and rest:
+        return _phrase(Form.VERB, *words)
+    if links and not rest and (verb := verb_of_gerund(first)):  # starring
+        return Phrase(Form.VERB, verb.present)
     if first in _BE and rest:
         return _after_be(rest)
     if links and len(words) > 2 and is_participle(first) and words[1] in PREPOSITIONS:
@@ -151,8 +166,12 @@ def _verbal(words: list[str], links: bool) -> Phrase | None:
         if verb and first == verb.base != verb.participle:
             is_verb = is_phrasal or (links and not rest and not is_noun_too(first))
             return _phrase(Form.VERB, present_of(first), *rest) if is_verb else None
-        if verb and first == verb.past != verb.participle:  # wrote
-            return _phrase(Form.VERB, *words)
+        if (
+            verb
+            and first == verb.past
+            and (first != verb.participle or (rest and first in _ACTIVE))
+        ):
+            return _phrase(Form.VERB, *words)  # wrote; lost to
     elif is_present(first) and links and PREPOSITIONS.isdisjoint(rest):
         return Phrase(Form.VERB, first, " ".join(rest))
     return None
@@ -161,7 +180,10 @@ def _verbal(words: list[str], links: bool) -> Phrase | None:
 def _after_be(words: list[str]) -> Phrase:
     if words[-1] == "by" and len(words) > 1:
         return _phrase(Form.PASSIVE if is_participle(words[-2]) else Form.NOUN, *words)
-    if words[-1] == "of" and len(words) > 1 and not is_participle(words[-2]) and words[0] != "the":
+    if words[0] == "same":
+        return _phrase(Form.STATE, "the", *words)
+    is_noun = len(words) > 1 and not is_participle(words[-2]) and words[-2] not in _NO_NOUNS
+    if words[-1] == "of" and is_noun and words[0] != "the":
         return _phrase(Form.NOUN_OF, *words[words[0] in ("a", "an") : -1])
     if words in (["from"], ["to"]):
         return Phrase(Form.NOUN, f"“{words[0]}”")

@@ -11,6 +11,7 @@ from kg.words import FOREIGN, split_case
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _VOWEL_SOUND = re.compile(r"(?!uni|use|usu|uti|eu|one\b)[aeiou]|hour|honest|heir|8|1[18]\b", re.I)
 _SAME_IN_PLURAL = {"data", "metadata", "media", "software", "hardware", "staff", "gas", "alias"}
+_ALWAYS_PLURAL = {"headquarters", "premises", "coordinates", "earnings"}
 
 
 def printable(text: str) -> str:
@@ -73,12 +74,14 @@ def plural(noun: str) -> str:
     if last in _SAME_IN_PLURAL or is_plural(noun) or not last[-1:].isalpha():
         return noun
     is_regular = last.isupper() or last.endswith(("base", "um", "human"))
+    if last.endswith("us"):
+        return (head[:-2] + "i" if last == "radius" else head + "es") + tail
     return (head + "s" if is_regular else pluralize(head)) + tail
 
 
 def singular(noun: str) -> str:
     head, tail = _head(noun)
-    return singularize(head) + tail if is_plural(noun) else noun
+    return singularize(head) + tail if is_plural(noun) and head not in _ALWAYS_PLURAL else noun
 
 
 def is_plural(noun: str) -> bool:

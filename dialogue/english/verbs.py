@@ -5,6 +5,19 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+# Nouns for the doer that are spelled like the verb: the cause of X causes X.
+_DOERS = {
+    "author",
+    "cause",
+    "chair",
+    "coach",
+    "head",
+    "host",
+    "lead",
+    "mentor",
+    "report",
+    "sponsor",
+}
 _AGENT = re.compile(r"(\w{3,}?)(?:er|or|ent|ant|r)s?")
 
 
@@ -40,11 +53,19 @@ def is_participle(word: str) -> bool:
 
 def doer_of(word: str) -> Verb | None:
     """The verb that an `owner`, a `director` or a `dependent` does."""
+    if word.removesuffix("s") in _DOERS:
+        return verb_of(word)
     if verb_of(word) or not (match := _AGENT.fullmatch(word)):
         return None
     root = match[1]
     spellings = (root, root + "e", root[:-1] + "y" * root.endswith("i"))
     return next((v for s in spellings if (v := verb_of(s)) and v.base == s), None)
+
+
+def verb_of_gerund(word: str) -> Verb | None:
+    """The verb in `starring`; None for nouns such as `training`."""
+    is_noun = word in ("coaching", "funding", "opening", "recording", "shipping", "training")
+    return verb_of(word[:-3] + "ed") if word.endswith("ing") and not is_noun else None
 
 
 def present_of(base: str) -> str:
@@ -56,7 +77,8 @@ def present_of(base: str) -> str:
 def base_of(present: str) -> str:
     if verb := verb_of(present):
         return verb.base
-    return "have" if present == "has" else re.sub("ies$", "y", present).removesuffix("s")
+    irregular = {"has": "have", "does": "do"}
+    return irregular.get(present) or re.sub("ies$", "y", present).removesuffix("s")
 
 
 @cache

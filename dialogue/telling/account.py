@@ -27,6 +27,10 @@ class Value:
     restriction: Restriction | None = None
     gloss: str = ""  # what to add in brackets to a name that says nothing
 
+    @property
+    def is_list(self) -> bool:
+        return len(self.nested) > 1 and self.nested[0][:2] == (self.term, RDF.first)
+
 
 @dataclass(frozen=True, slots=True)
 class Strand:

@@ -25,7 +25,7 @@ class Frame(Enum):
     PREDICATE = auto()  # Mars [orbits the Sun]
     POSSESSION = auto()  # Mars's [radius] [is 3389]
     INVERSE = auto()  # [Phobos and Deimos orbit] Mars
-    WHOLE = auto()  # [the planets are Mars and Venus]
+    WHOLE = auto()  # [The planets are Mars and Venus]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,7 @@ class _ClauseWriter:
         # The fact's object, whichever end that is here.
         self._object = self._first if strand.outward else account.reading.subject
         self._phrase = self._lookup.phrase(strand.predicate, links=not self._object.is_literal)
-        self._many = strand.total > 1
+        self._many = strand.total > 1 or passage.values[0].is_list
         self._items = items(passage)
 
     def clause(self) -> Clause:
@@ -81,10 +81,11 @@ class _ClauseWriter:
             return self._members() if predicate == RDF.type else None
         if predicate in (RDF.type, RDFS.subClassOf):
             article = with_article if predicate == RDF.type else str
-            self._items = [
+            nouns = (
                 article(self._lookup.noun(value.term)) if value.term.sort is Sort.IRI else item
                 for value, item in zip(values, self._items, strict=False)
-            ]
+            )
+            self._items = list(dict.fromkeys(nouns))
             return self._predicate("is" if predicate == RDF.type else "is a kind of")
         if self._passage.tier is Tier.DESCRIPTION and self._first.is_literal:
             self._items = [item if item[0] == "“" else quoted(item) for item in self._items]
@@ -96,12 +97,14 @@ class _ClauseWriter:
             return self._possession("instance")
         noun, total = self._lookup.noun(self._account.reading.subject), self._strand.total
         if self._passage.is_summary:
-            return self._clause(Frame.WHOLE, f"there are {total:,} {plural(noun)}", "instances")
-        opening = f"the {plural(noun)} are" if self._many else f"the only {noun} is"
+            return self._clause(Frame.WHOLE, f"There are {total:,} {plural(noun)}", "instances")
+        opening = f"The {plural(noun)} are" if self._many else f"The only {noun} is"
         return self._clause(Frame.WHOLE, f"{opening} {self._objects()}", "instances")
 
     def _outward(self) -> Clause:
         phrase, text = self._phrase, self._phrase.text
+        if self._first.sort is Sort.BOOLEAN and not self._many and (flag := self._flag()):
+            return flag
         if phrase.form is Form.NOUN:
             if self._first.sort is Sort.NUMBER and not self._many and is_plural(text):
                 noun = singular(text) if self._items == ["1"] else text
@@ -117,6 +120,18 @@ class _ClauseWriter:
             return self._predicate(f"{phrase.verb()} the {noun}")
         return self._predicate(phrase.verb())
 
+    def _flag(self) -> Clause | None:
+        """`is in stock`, `has no side effects`."""
+        first, *rest = self._lookup.noun(self._strand.predicate).split() or [""]
+        holds = _TRUTH.get(self._first.value)
+        if holds is None or not rest or first not in ("has", "in", "on"):
+            return None
+        if first == "has":
+            noun = " ".join(rest)
+            amount = (noun if is_plural(noun) else with_article(noun)) if holds else f"no {noun}"
+            return self._clause(Frame.PREDICATE, f"has {amount}")
+        return self._clause(Frame.PREDICATE, f"is {'not ' * (not holds)}{first} {' '.join(rest)}")
+
     def _adjective(self) -> Clause:
         """`is not active`, `was founded in 1903`."""
         text, value = self._phrase.text, self._first.value
@@ -131,12 +146,17 @@ class _ClauseWriter:
 
     def _inward(self) -> Clause:
         phrase, text = self._phrase, self._phrase.text
+        if phrase.form is Form.NOUN and self._object.sort is Sort.NUMBER:
+            number = self._object.value
+            held = f"{number} {text}" if is_plural(text) else f"the {text} {number}"
+            have = "have" if self._many else "has"
+            return self._clause(Frame.WHOLE, f"{self._objects()} {have} {held}", f"{text} of")
         if phrase.form is Form.NOUN:
             usage = self._lookup.schema.properties[self._strand.predicate]
             is_sole = usage.facts <= _MOSTLY_ONE * usage.subjects and not is_plural(text)
             role = f"the {text}" if is_sole else with_article(singular(text))
             return self._predicate(f"is {'part' if singular(text) == 'part' else role} of")
-        if phrase.form is Form.NOUN_OF:
+        if phrase.form is Form.NOUN_OF and self._many:
             return self._possession(text)
         if phrase.form is Form.NOUN_VERB:
             return self._predicate(f"is in the {text.rsplit(' ', 1)[0]} of")

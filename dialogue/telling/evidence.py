@@ -1,11 +1,14 @@
 """What stands behind an answer's values: cited facts, confidence, conflicts and gaps."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
 from math import prod
+from typing import NamedTuple
 
 from dialogue.english.phrases import is_opaque
 from dialogue.english.text import plural
+from dialogue.reading import Reading
 from dialogue.response import Citation, Conflict, Gap, GroundedTriple
 from dialogue.telling.account import Account, Strand, Value
 from kg import Fact, Kind, Sort, Term, Triple
@@ -61,13 +64,31 @@ def rivals(account: Account, strand: Strand) -> list[tuple[Value, Fact]]:
     return sorted(pairs, key=lambda pair: (-pair[1].confidence, -len(pair[1].assertions)))
 
 
-def conflict(account: Account, strand: Strand, pairs: list[tuple[Value, Fact]]) -> Conflict:
-    return Conflict(
-        subject=account.name,
-        predicate=account.lookup.label(strand.predicate),
-        values=[value.cell for value, _ in pairs],
-        fact_ids=[fact.id for _, fact in pairs],
-    )
+class Dispute(NamedTuple):
+    """The rival values of one subject's property, the most trusted first."""
+
+    account: Account
+    strand: Strand
+    rivals: list[tuple[Value, Fact]]
+
+    def conflict(self) -> Conflict:
+        return Conflict(
+            subject=self.account.name,
+            predicate=self.account.lookup.label(self.strand.predicate),
+            values=[value.cell for value, _ in self.rivals],
+            fact_ids=[fact.id for _, fact in self.rivals],
+        )
+
+
+def disputes(account: Account, strand: Strand, values: Sequence[Value]) -> list[Dispute]:
+    """The conflicts that these values are part of, from whichever end they are told."""
+    sides = [(account, strand)]
+    if not strand.outward and strand.predicate in account.lookup.single_valued:
+        held = account.lookup.triples((value.term for value in values), [strand.predicate])
+        doubled = [term for term, n in Counter(fact.subject for fact in held).items() if n > 1]
+        accounts = [Account(account.lookup, Reading(term, strand.predicate)) for term in doubled]
+        sides = [(each, each.strands()[0]) for each in accounts]
+    return [Dispute(*side, pairs) for side in sides if (pairs := rivals(*side))]
 
 
 def gaps(account: Account, strands: Iterable[Strand]) -> list[Gap]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from dialogue.english.text import capitalised, one_line, series
+from dialogue.persons import is_person
 from dialogue.response import Grammar
 from dialogue.telling.account import Account, Value
 from dialogue.telling.clauses import Clause, Frame, clauses
@@ -14,16 +15,12 @@ from dialogue.telling.values import items, span
 from kg.vocabulary import RDF
 
 _JOINABLE = 70  # characters of a clause that can share its sentence
-_PERSON = re.compile(
-    r"(person|people|human|\bman|woman|child|staff|student|patient|employee|\w{3}(ist|ian))$"
-)
-_MAYBE_PERSON = re.compile(r"(client|resident|contact|guest|athlete|user|\w{3}(er|or|ant|ee))$")
-_PERSONAL = re.compile(r"\b(birth|born|gender|sex|spouse|nationality|occupation|profession)\b")
-_VAGUE = {"item", "entity", "record", "agent"}
 
 
 @dataclass(frozen=True, slots=True)
 class Subject:
+    """Whatever might be a person is never called "it": its name is never wrong."""
+
     name: str
     possessive: str  # "its", "their", or "the" where it is unclear which
 
@@ -35,19 +32,10 @@ class Subject:
 Told = tuple[str, tuple[Value, ...]]  # a sentence, and the values that it states
 
 
-def _subject(account: Account, page: Sequence[Passage]) -> Subject:
-    """Whatever might be a person is never called "it": its name is never wrong."""
-    lookup, term, name = account.lookup, account.reading.subject, one_line(account.name)
-    kinds = [lookup.noun(kind) for kind in lookup.kinds([term])[term]]
-    held = (lookup.phrase(each.strand.predicate).text for each in page if each.strand.outward)
-    if any(map(_PERSON.search, kinds)) or any(map(_PERSONAL.search, held)):
-        return Subject(name, "their")
-    is_vague = _VAGUE.issuperset(kinds) and not term.is_literal and term not in lookup.vocabulary
-    return Subject(name, "the" if is_vague or any(map(_MAYBE_PERSON.search, kinds)) else "its")
-
-
 def tell(grammar: Grammar, account: Account, page: Sequence[Passage]) -> list[Told]:
-    told = _GRAMMARS[grammar](account, _subject(account, page), page)
+    person = is_person(account.lookup, account.reading.subject)
+    subject = Subject(one_line(account.name), {True: "their", False: "its", None: "the"}[person])
+    told = _GRAMMARS[grammar](account, subject, page)
     return [(_closed(text), values) for text, values in told]
 
 
@@ -94,8 +82,8 @@ def _terse(account: Account, subject: Subject, page: Sequence[Passage]) -> Itera
         if not strand.outward:
             [clause] = clauses(account, passage)
             is_inverse = clause.frame is Frame.INVERSE
-            heading = f"{label} {subject.name}" if is_inverse else f"{subject.name}, {clause.gist}"
             label = f"{label} {subject.name}" if is_inverse else clause.gist
+            heading = capitalised(label) if is_inverse else f"{subject.name}, {label}"
         elif strand.predicate == RDF.type:
             heading = subject.name
         yield f"{capitalised(label) if index else heading}: {_listing(passage)}", passage.values
@@ -115,7 +103,7 @@ def _listing(passage: Passage) -> str:
 
 def _sentence(clause: Clause, as_subject: str, as_object: str, possession: str) -> str:
     if clause.frame is Frame.WHOLE:
-        return capitalised(clause.text) + clause.tail
+        return clause.text + clause.tail
     if clause.frame is Frame.INVERSE:
         return f"{clause.text} {as_object}{clause.tail}"
     start = possession if clause.frame is Frame.POSSESSION else as_subject

@@ -61,7 +61,7 @@ def _tier(account: Account, strand: Strand) -> Tier:
         return Tier.KIND
     if strand.outward and naming(predicate) is Naming.ALIAS:
         return Tier.ALIAS
-    if predicate in _HOUSEKEEPING or (sample and all(_is_minor(account, v) for v in sample)):
+    if predicate in _HOUSEKEEPING or sum(_is_minor(account, v) for v in sample) > len(sample) / 2:
         return Tier.MINOR
     if not strand.outward:
         return Tier.INCOMING
@@ -95,7 +95,7 @@ def _is_redundant(
     if strand.outward:
         said = {"", account.name, *(v.cell for v in (description and description.values) or ())}
         return all(term.is_literal and term.value in said for term in terms)
-    return any(
+    return terms == {account.reading.subject} or any(
         other.total == strand.total
         and terms == {value.term for value in other.values or ()}
         and (

@@ -3,9 +3,9 @@
 from dialogue.english.text import one_line, quoted, series
 from dialogue.reading import Reading, interpretation
 from dialogue.response import Grammar, Sentence
-from dialogue.telling.account import Account, Strand, Value
+from dialogue.telling.account import Account
+from dialogue.telling.evidence import Dispute
 from dialogue.telling.values import worded
-from kg import Fact
 from kg.words import counted
 
 
@@ -19,9 +19,8 @@ def more(count: int, grammar: Grammar) -> Sentence:
     return Sentence(text=f"{counted(count, 'more fact is', 'more facts are')} recorded.")
 
 
-def dispute(
-    account: Account, strand: Strand, rivals: list[tuple[Value, Fact]], grammar: Grammar
-) -> Sentence:
+def dispute(disputed: Dispute, grammar: Grammar) -> Sentence:
+    account, strand, rivals = disputed
     sides = []
     for value, fact in rivals:
         sources = series([*dict.fromkeys(one_line(said.source.name) for said in fact.assertions)])

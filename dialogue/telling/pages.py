@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from dialogue.lookup import Lookup
 from dialogue.reading import Reading, interpretation
-from dialogue.response import Conflict, Grammar, GroundedResponse, Sentence, Status
+from dialogue.response import Grammar, GroundedResponse, Sentence, Status
 from dialogue.telling import notices
 from dialogue.telling.account import Account, Strand, Value
-from dialogue.telling.evidence import MOST_FACTS, Evidence, conflict, gaps, rivals, triples_of
+from dialogue.telling.evidence import MOST_FACTS, Evidence, disputes, gaps, rivals, triples_of
 from dialogue.telling.grammars import tell
 from dialogue.telling.outline import Passage, filled, first_page, next_page, outline, worth_telling
 from kg import Sort, Term, to_sparql
@@ -87,8 +87,15 @@ def _page(
     unopened = [passage for passage in untold if passage not in chosen]
     unfinished = [Passage(p.strand, p.tier, p.strand.total - p.left) for p in page if p.left]
     later = sorted(unfinished + unopened, key=lambda passage: bool(passage.offset))
-    evidence = Evidence(account, [value for _, value in told + (listed or [])])
-    sentences, conflicts = _sentences(account, page, evidence, grammar)
+    disputed = [each for p in page for each in disputes(account, p.strand, p.values)]
+    values = [value for _, value in told] + [v for each in disputed for v, _ in each.rivals]
+    evidence = Evidence(account, values + [value for _, value in listed or ()])
+    agreed = [p for p in page if not any(p.strand is each.strand for each in disputed)]
+    sentences = [
+        Sentence(text=text, fact_ids=evidence.ids(stated), essential=index < _ESSENTIAL)
+        for index, (text, stated) in enumerate(tell(grammar, account, agreed))
+    ]
+    sentences += (notices.dispute(each, grammar) for each in disputed)
     if count := sum(passage.left for passage in unopened if not passage.offset):
         sentences.append(notices.more(count, grammar))
     triples = evidence.triples()
@@ -101,7 +108,7 @@ def _page(
         triples=triples,
         fact_count=len(triples),
         confidence=evidence.confidence(),
-        conflicts=conflicts,
+        conflicts=[each.conflict() for each in disputed],
         untold=sum(passage.left for passage in later),
     )
     is_property = account.reading.predicate is not None
@@ -117,23 +124,6 @@ def _all_values(account: Account, strands: list[Strand], limit: int) -> _Listed:
             values = values or account.values(strand, 0, limit - len(listed))
             listed += ((strand, value) for value in values)
     return listed
-
-
-def _sentences(
-    account: Account, page: list[Passage], evidence: Evidence, grammar: Grammar
-) -> tuple[list[Sentence], list[Conflict]]:
-    disputes = {passage: rivals(account, passage.strand) for passage in page}
-    agreed = [passage for passage in page if not disputes[passage]]
-    sentences = [
-        Sentence(text=text, fact_ids=evidence.ids(values), essential=index < _ESSENTIAL)
-        for index, (text, values) in enumerate(tell(grammar, account, agreed))
-    ]
-    conflicts = []
-    for passage, pairs in disputes.items():
-        if pairs:
-            conflicts.append(conflict(account, passage.strand, pairs))
-            sentences.append(notices.dispute(account, passage.strand, pairs, grammar))
-    return sentences, conflicts
 
 
 def _row(account: Account, strand: Strand, value: Value) -> list[str | None]:

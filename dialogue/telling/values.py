@@ -8,7 +8,7 @@ from dialogue.telling.outline import Passage
 from kg import Kind, Sort
 
 _LONGEST_QUOTE = 280  # in a description; asking for the property gives all of it
-_WEB_PAGE = re.compile(r"https?://[^#]*(\.\w{2,4}|\?.*|/\d+)")
+_WEB_PAGE = re.compile(r"https?://[^#]*(\.\w{2,4}|\?.*|/\d+|#(about|id|me|this))")
 
 
 def worded(value: Value, *, whole: bool = True) -> str:

@@ -1,16 +1,16 @@
 """Step 3: choosing among the readings that use every word."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
+from dialogue.english.phrases import is_opaque
 from dialogue.english.text import quoted
 from dialogue.lookup import Lookup
 from dialogue.reading import Reading
 from dialogue.understanding.lexicon import Lexicon, content_words
-from dialogue.understanding.mentions import Mention
-from dialogue.understanding.rules import Candidate
-from kg import Role, Term, Var
+from dialogue.understanding.mentions import Mention, Question
+from dialogue.understanding.rules import Candidate, candidates
+from kg import Kind, Role, Sort, Term, Var
 from kg.vocabulary import RDF, Naming, naming
 from kg.words import name_key
 
@@ -32,15 +32,17 @@ class Rank(NamedTuple):
     other_case: bool  # counted only when capitals were typed
     is_second_name: bool  # an alias, or the IRI of something with a label
     is_stub: bool  # a description with a class and nothing else of its own
+    is_cryptic: bool  # the answers are known only by long ids
     is_not_data: bool
 
 
-def choose(lexicon: Lexicon, candidates: Iterable[Candidate]) -> list[Reading]:
+def choose(question: Question) -> list[Reading]:
     """The best reading; or several, if they rank alike and give different answers."""
-    lookup = lexicon.lookup
-    complete = [candidate for candidate in candidates if not candidate.unread]
+    lexicon, lookup = question.lexicon, question.lexicon.lookup
+    complete = [candidate for candidate in candidates(question) if not candidate.unread]
     labels = lookup.snapshot.names.labels(candidate.thing.term for candidate in complete)
     results = {c.reading: _result(lookup, c.reading) for c in complete}
+    complete = [c for c in complete if results[c.reading] or _is_fairly_empty(question, c)]
     pages = _pages(lookup, {candidate.thing.term for candidate in complete})
     ranks = [
         _rank(lexicon, c, results[c.reading], labels.get(c.thing.term, ""), c.thing.term in pages)
@@ -71,6 +73,21 @@ def _result(lookup: Lookup, reading: Reading) -> frozenset[Term]:
     return frozenset([reading.subject] if has_facts else [])
 
 
+def _is_fairly_empty(question: Question, candidate: Candidate) -> bool:
+    """Whether "nothing is recorded" would be true of the question, and not just of a misreading.
+
+    In "the services of X", `services` is more likely a kind than a column that X lacks, and
+    "who is retired" is no question about the property `isRetired`.
+    """
+    is_vocabulary = candidate.thing.term in question.lexicon.lookup.vocabulary
+    if candidate.prop is None:
+        return not is_vocabulary or "who" not in question.words()
+    is_a_kind_too = any(kind.span == candidate.prop.span for kind in question.kinds)
+    ends = question.lexicon.lookup.schema.ends(candidate.prop.term)
+    names_that_kind = is_a_kind_too and not any(isinstance(end, Kind) for end in ends)
+    return not (names_that_kind or (is_vocabulary and candidate.thing.typed.islower()))
+
+
 def _rank(
     lexicon: Lexicon, candidate: Candidate, result: frozenset[Term], label: str, is_page: bool
 ) -> Rank:
@@ -89,6 +106,7 @@ def _rank(
         other_case=match is not None and not thing.typed.islower() and match.name != thing.typed,
         is_second_name=match is not None and name_key(match.name) != name_key(label),
         is_stub=is_description and _is_stub(lexicon.lookup, thing.term),
+        is_cryptic=all(t.sort is Sort.IRI and is_opaque(t) for t in result) and not is_description,
         is_not_data=match is not None and match.role is not Role.DATA,
     )
 

@@ -5,6 +5,7 @@ The data must not settle this where the words do. If nothing depends on X, the a
 """
 
 from dialogue.english.phrases import Form, Phrase
+from dialogue.english.questions import MUTUAL
 from dialogue.english.verbs import doer_of, is_participle, verb_of
 from dialogue.understanding.lexicon import content_words
 from dialogue.understanding.mentions import Mention, Question
@@ -14,29 +15,39 @@ from kg.words import lower_words
 
 def directions(question: Question, thing: Mention, prop: Mention) -> list[tuple[bool, int]]:
     """Each way in which the thing may stand to the property: (as its subject, how doubtful)."""
-    phrase = question.lexicon.lookup.phrase(prop.term)
+    lookup = question.lexicon.lookup
+    phrase = lookup.phrase(prop.term)
+    found = _by_wording(question, thing, prop, phrase)
+    if len(found) == 1 and (prop.term in lookup.symmetric or MUTUAL.intersection(phrase.words)):
+        found.append((not found[0][0], 1))
+    return found
+
+
+def _by_wording(
+    question: Question, thing: Mention, prop: Mention, phrase: Phrase
+) -> list[tuple[bool, int]]:
     word = (content_words(prop.match.name if prop.match else prop.typed) or [""])[-1]
     owns = _owns(question, thing, prop, phrase)
     if owns is not None:
         # The parts of X are what isPartOf X, and the owner of X is what owns X.
-        is_named_outright = lower_words(prop.typed)[-1:] == ["of"]
-        is_flipped = (phrase.form is Form.NOUN_OF and not is_named_outright) or bool(
-            doer_of(word) and phrase.form in (Form.VERB, Form.EVENT, Form.STATE)
-        )
+        is_of = phrase.form is Form.NOUN_OF and lower_words(prop.typed)[-1:] != ["of"]
+        is_outright = prop.typed == question.lexicon.lookup.label(prop.term)
+        is_doing = phrase.form in (Form.VERB, Form.EVENT, Form.STATE)
+        is_flipped = is_of or (is_doing and bool(doer_of(word)) and not is_outright)
         return [(owns != is_flipped, 0)]
     leads = thing.span.start < prop.span.start
     is_doer = phrase.form is Form.NOUN and bool(doer_of(phrase.words[-1]))
     is_verbal = bool(verb_of(word)) or is_participle(word)
     if phrase.form is Form.NOUN and not (is_verbal and (is_doer or is_participle(word))):
-        # "Who mentors X" could be either; "capital Texas" is more likely Texas's.
+        # "Who supports X" could be either; "capital Texas" is more likely Texas's.
         is_open = is_verbal and bool(WH_WORDS.intersection(question.words()))
-        return [(True, 0), (False, 0 if is_open else 1)]
+        return [(True, 1), (False, 1 if is_open else 2)]
     if phrase.form is Form.PASSIVE or is_doer:
         return [(leads == _is_passive(question, prop, word), 0)]
     if phrase.form is Form.VERB or (phrase.form is Form.EVENT and "by" in question.words()):
         return [(leads != _is_passive(question, prop, word), 0)]
     if phrase.form is Form.EVENT and not WH_WORDS.intersection(question.words()):
-        return [(True, 0), (False, 1)]
+        return [(True, 1), (False, 2)]
     return [(leads, 0)]
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from dialogue.reading import Reading
 from dialogue.understanding.mentions import Mention, Question, Span
-from dialogue.understanding.rules import Candidate, candidates
+from dialogue.understanding.references import pronoun_positions
+from dialogue.understanding.rules import Candidate, candidates, is_yes_or_no
 from kg import Term
 
 _STAND_IN = Term.mint("term", "unknown")
@@ -19,38 +20,44 @@ class Unknown:
 @dataclass(frozen=True, slots=True)
 class Unread:
     words: list[str]
-    partial: Reading | None  # the reading that places the most of the others
+    partial: Reading | None = None  # the reading that places the most of the others
+    is_pronoun: bool = False
+    is_yes_or_no: bool = False
 
 
 def explain(question: Question) -> Unknown | Unread:
-    if span := _missing_name(question):
-        name = question.typed(span)
+    for span in (Span(n, n + 1) for n in pronoun_positions(question)):
+        if _would_complete(question, span):
+            return Unread([question.typed(span)], is_pronoun=True)
+    if not is_yes_or_no(question) and (missing := _missing_name(question)):
+        name = question.typed(missing)
         suggestions = question.lexicon.lookup.snapshot.names.near(name)
         # Bare words that resemble nothing are not evidently a name.
-        if suggestions or len(span.positions) < len(question.tokens):
+        if suggestions or len(missing.positions) < len(question.tokens):
             return Unknown(name, suggestions)
-    partial = min(
-        (c for c in candidates(question) if not _is_a_label(c, question)),
-        key=lambda c: (
-            c.thing.misspelt,
-            len(c.unread),
-            c.thing.term in question.lexicon.lookup.vocabulary,
-            c.thing.term.is_literal,
-        ),
-        default=None,
-    )
+    partial = _best_partial(question)
     content = [n for n, token in enumerate(question.tokens) if not token.is_small]
     positions = partial.unread if partial else content or range(len(question.tokens))
-    telling = [n for n in positions if n in content] or positions
-    words = [question.typed(Span(n, n + 1)) for n in telling]
-    return Unread(words, partial.reading if partial and not partial.thing.misspelt else None)
+    telling = [0] if is_yes_or_no(question) else [n for n in positions if n in content] or positions
+    return Unread(
+        [question.typed(Span(n, n + 1)) for n in telling],
+        partial.reading if partial else None,
+        is_yes_or_no=is_yes_or_no(question),
+    )
 
 
-def _is_a_label(candidate: Candidate, question: Question) -> bool:
-    """Whether its subject is a text that is also the name of a thing."""
-    thing = candidate.thing
-    return thing.term.is_literal and any(
-        other.span == thing.span and not other.term.is_literal for other in question.things
+def _best_partial(question: Question) -> Candidate | None:
+    named = {mention.span for mention in question.things if not mention.term.is_literal}
+    vocabulary = question.lexicon.lookup.vocabulary
+    return min(
+        (
+            each
+            for each in candidates(question)
+            if each.unread and not each.thing.misspelt
+            if not (each.thing.term.is_literal and each.thing.span in named)  # only a label
+        ),
+        key=lambda c: (len(c.unread), c.thing.term in vocabulary, c.thing.term.is_literal),
+        default=None,
     )
 
 
@@ -59,20 +66,25 @@ def _missing_name(question: Question) -> Span | None:
     lost = question.unmentioned()
     if not lost or any(question.tokens[n].is_operator for n in lost):
         return None
-    for span in sorted(question.spans(), key=lambda span: len(span.positions)):
-        tokens = question.tokens[span.start : span.end]
-        if (
-            span.start > lost[0]
-            or span.end <= lost[-1]
-            or tokens[0].is_small
-            or tokens[-1].is_small
-        ):
-            continue
-        # "The flavour of Texas" is a known thing and an unknown word, not an unknown thing.
-        holds_thing = any(set(m.span.positions) < set(span.positions) for m in question.things)
-        if holds_thing and any(token.is_small for token in tokens):
-            continue
-        trial = replace(question, things=[Mention(span, _STAND_IN, "")])
-        if any(not candidate.unread for candidate in candidates(trial)):
+    spans = (s for s in question.spans() if s.start <= lost[0] and s.end > lost[-1])
+    for span in sorted(spans, key=lambda span: len(span.positions)):
+        if _could_be_a_name(question, span) and _would_complete(question, span):
             return span
     return None
+
+
+def _could_be_a_name(question: Question, span: Span) -> bool:
+    """`The flavour of Texas` is a known thing and an unknown word, and no unknown thing."""
+
+    def holds(mentions: list[Mention]) -> bool:
+        return any(set(m.span.positions) < set(span.positions) for m in mentions if not m.misspelt)
+
+    tokens, text = question.tokens[span.start : span.end], question.typed(span)
+    is_phrase = holds(question.things) and any(token.is_small for token in tokens)
+    has_vocabulary = holds(question.properties + question.kinds) and text[0].islower()
+    return not (tokens[0].is_small or tokens[-1].is_small or is_phrase or has_vocabulary)
+
+
+def _would_complete(question: Question, span: Span) -> bool:
+    trial = replace(question, things=[Mention(span, _STAND_IN, "")])
+    return any(not each.unread and each.thing.term == _STAND_IN for each in candidates(trial))

@@ -1,34 +1,38 @@
 """The graph's properties and classes, by the stems of their words."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
 import Stemmer
 
-from dialogue.english.phrases import PREPOSITIONS
+from dialogue.english.phrases import PREPOSITIONS, Form
+from dialogue.english.questions import PLACE_WORDS, TIME_WORDS, WHEREABOUTS
 from dialogue.english.text import singular
 from dialogue.english.verbs import doer_of, verb_of
 from dialogue.lookup import Lookup
 from dialogue.understanding.tokens import ARTICLES, BE, HAVE
 from kg import Snapshot, Term
-from kg.words import lower_words, name_key
+from kg.words import lower_words, name_key, split_words
 
 _GRAMMATICAL = PREPOSITIONS | ARTICLES | BE | HAVE
+_EVENTS = {"birth": "born", "death": "died", "creation": "created", "foundation": "founded"}
 Stems = tuple[str, ...]
 
 
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     """One stem for `owns`, `owned` and `owner`, and for `child` and `children`."""
-    verb = verb_of(word) or doer_of(word)
+    verb = verb_of(_EVENTS.get(word, word)) or doer_of(word)
     root = verb.base if verb else singular(name_key(word))
     return str(Stemmer.Stemmer("english").stemWord(root))  # a Stemmer cannot be shared by threads
 
 
 def content_words(name: str) -> list[str]:
     """`isPartOf` has one: part."""
-    return [word for word in lower_words(name) if word not in _GRAMMATICAL]
+    words = (word[:-1] if re.fullmatch("[A-Z]{2,}s", word) else word for word in split_words(name))
+    return [word.lower() for word in words if word.lower() not in _GRAMMATICAL]
 
 
 def stems(name: str) -> Stems:
@@ -41,8 +45,10 @@ class Lexicon:
         self.properties = self._index(
             (predicate, name)
             for predicate in lookup.schema.properties
-            for name in self.names_of(predicate)
+            for name in sorted(self.names_of(predicate))
         )
+        # By the words that are left when `when` or `where` stands for the rest.
+        self.timed, self.placed = (self._without(words) for words in (TIME_WORDS, PLACE_WORDS))
         classes = [kind.term for kind in lookup.schema.members if kind.typed]
         self.kinds = self._index(
             (kind, name) for kind in classes for name in (lookup.label(kind), kind.local_name)
@@ -50,11 +56,24 @@ class Lexicon:
 
     def names_of(self, predicate: Term) -> set[str]:
         lookup = self.lookup
-        return {lookup.label(predicate), predicate.local_name, lookup.phrase(predicate).label}
+        phrase = lookup.phrase(predicate)
+        short = phrase.words[:-1] if phrase.form is Form.NOUN_VERB else phrase.words  # "domain"
+        return {lookup.label(predicate), predicate.local_name, phrase.label, " ".join(short)}
+
+    def says_where(self, predicate: Term) -> bool:
+        return any(WHEREABOUTS.intersection(lower_words(name)) for name in self.names_of(predicate))
 
     def particles(self, predicate: Term) -> set[str]:
         """The prepositions in a property's names, which a question may put anywhere."""
         return {w for name in self.names_of(predicate) for w in lower_words(name)} & PREPOSITIONS
+
+    def _without(self, words: set[str]) -> dict[Stems, list[Term]]:
+        implied = set(map(stem, words))
+        index: dict[Stems, list[Term]] = defaultdict(list)
+        for key, predicates in self.properties.items():
+            if len(rest := tuple(each for each in key if each not in implied)) < len(key):
+                index[rest] += predicates
+        return dict(index)
 
     @staticmethod
     def _index(names: Iterable[tuple[Term, str]]) -> dict[Stems, list[Term]]:

@@ -1,11 +1,14 @@
 """Step 1: every span of a question that could name a thing, a property or a kind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
+from dialogue.english.questions import MEASURES, TIME_WORDS
+from dialogue.english.verbs import verb_of
 from dialogue.understanding.lexicon import Lexicon, content_words, stems
-from dialogue.understanding.tokens import POSSESSIVES, PRONOUNS, Token, tokenise
+from dialogue.understanding.tokens import Token, tokenise
 from kg import Match, Role, Term
 from kg.names import is_typo
 from kg.vocabulary import Naming
@@ -54,6 +57,21 @@ class Question:
     def words(self, start: int = 0, end: int | None = None) -> list[str]:
         return [token.word for token in self.tokens[start:end]]
 
+    def when(self) -> Span | None:
+        """The words `when` or `what year`, if it has them."""
+        words = self.words()
+        for n, word in enumerate(words):
+            if word == "when" or (
+                word in ("what", "which") and set(words[n + 1 : n + 2]) & TIME_WORDS
+            ):
+                return Span(n, n + 1 + (word != "when"))
+        return None
+
+    def where(self) -> Span | None:
+        return next(
+            (Span(n, n + 1) for n, word in enumerate(self.words()) if word == "where"), None
+        )
+
     def unmentioned(self) -> list[int]:
         """The positions of the content words that no mention covers."""
         mentions = (*self.things, *self.properties, *self.kinds)
@@ -77,6 +95,7 @@ def find_mentions(question: Question) -> None:
             key = stems(text)
             question.properties += (Mention(span, p, text) for p in lexicon.properties.get(key, ()))
             question.kinds += (Mention(span, kind, text) for kind in lexicon.kinds.get(key, ()))
+    _add_implied(question)
 
 
 def find_subject(question: Question) -> None:
@@ -111,23 +130,21 @@ def find_misspellings(question: Question) -> None:
             _add_named(question, span, matches, misspelt=True)
 
 
-def find_pronouns(question: Question, referents: Sequence[Term], *, several: bool) -> None:
-    """Adds what the conversation offers for a pronoun or, failing one, for a missing subject.
-
-    After an answer with `several` things, "they" means all of those, which no reading can hold.
-    """
-    spans = [
-        Span(n, n + 1)
-        for n, word in enumerate(question.words())
-        if word in PRONOUNS | POSSESSIVES and not (several and word in ("they", "them", "their"))
-    ]
-    if not set(question.words()) & (PRONOUNS | POSSESSIVES):
-        spans = [Span(len(question.tokens), len(question.tokens))]
-    question.things = [
-        Mention(span, term, "it", recency=recency)
-        for span in spans
-        for recency, term in enumerate(referents)
-    ]
+def _add_implied(question: Question) -> None:
+    """Properties that a question word names, wholly or in part."""
+    lexicon, words = question.lexicon, question.words()
+    for n, pair in enumerate(pairwise(words)):
+        for noun in MEASURES.get(pair[1], ()) if pair[0] == "how" else ():
+            measured = lexicon.properties.get(stems(noun), ())
+            question.properties += (Mention(Span(n, n + 2), p, noun) for p in measured)
+    for asking, index in ((question.when(), lexicon.timed), (question.where(), lexicon.placed)):
+        if asking:
+            question.properties += (Mention(asking, p, "") for p in index.get((), ()))
+        for n, word in enumerate(words):
+            # "Born in Paris" implies a place as "where" does.
+            if (asking or words[n + 1 : n + 2] in (["in"], ["on"])) and verb_of(word):
+                partly = index.get(stems(word), ())
+                question.properties += (Mention(Span(n, n + 1), p, word) for p in partly)
 
 
 def _fits(question: Question, span: Span, match: Match) -> bool:
@@ -135,7 +152,8 @@ def _fits(question: Question, span: Span, match: Match) -> bool:
     tokens = question.tokens[span.start : span.end]
     text = question.typed(span)
     if all(token.is_small or token.is_operator for token in tokens):  # It, The Who, NO
-        return text == match.name and not text[span.start == 0 :].islower() and len(text) > 1
+        is_marked = any(map(str.isupper, text[span.start == 0 :])) or len(question.tokens) == 1
+        return text == match.name and is_marked and text != "I"
     if any(token.is_small or token.is_operator for token in tokens):  # "a tom" is no atom
         return len(split_words(text)) <= len(split_words(match.name))
     return True

@@ -1,28 +1,23 @@
 """Putting several readings to the user, and recognising the reply."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from dialogue.english.text import one_line
 from dialogue.lookup import Lookup
 from dialogue.reading import Reading, interpretation
+from dialogue.understanding.references import position
 from dialogue.understanding.tokens import tokenise
 from kg import Term
 from kg.vocabulary import RDF, naming
 from kg.words import lower_words, name_key
 
 MOST_OPTIONS = 10
-_ORDINALS = [
-    *("first", "second", "third", "fourth", "fifth"),
-    *("sixth", "seventh", "eighth", "ninth", "tenth"),
-]
 _FILLER = {"one", "number", "option", "mean", "meant"}
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
+class Option(NamedTuple):
     text: str
     reading: Reading
 
@@ -44,23 +39,22 @@ def options(lookup: Lookup, readings: Sequence[Reading]) -> list[Option]:
         name = lookup.label(reading.subject) + (f" ({said})" if said else "")
         text = name if differ_in_subject_only else interpretation(lookup, reading, name)
         found.append(Option(one_line(text), reading))
+    texts = Counter(option.text for option in found)
+    found = [
+        Option(one_line(f"{text} {reading.predicate}") if texts[text] > 1 else text, reading)
+        for text, reading in found
+    ]
     return sorted(found, key=lambda option: option.text.casefold())
 
 
-def picked(reply: str, offered: Sequence[Option]) -> Option | None:
-    """The option that `2`, `the second one` or `the city` means, if the reply is such."""
+def picked(reply: str, offered: Sequence[Option]) -> list[Option]:
+    """The options that `2`, `the second one` or `the city` leaves; none if it is no such reply."""
     words = [t.word for t in tokenise(reply) if not t.is_small and t.word not in _FILLER]
-    if len(words) == 1 and (number := position(words[0], len(offered))):
-        return offered[number - 1] if number <= len(offered) else None
+    if len(words) == 1 and (number := position(words[0], len(offered))) is not None:
+        return [offered[number - 1]] if 0 < number <= len(offered) else list(offered)
     wanted = {part for word in words for part in lower_words(word)}
     matching = [option for option in offered if wanted and wanted <= set(lower_words(option.text))]
-    return matching[0] if len(matching) == 1 else None
-
-
-def position(word: str, count: int) -> int | None:
-    if match := re.fullmatch(r"#?([0-9]{1,3})(st|nd|rd|th)?", word):
-        return int(match[1])
-    return {**{name: n for n, name in enumerate(_ORDINALS, 1)}, "last": count}.get(word)
+    return matching if len(matching) < len(offered) else []
 
 
 def _differences(lookup: Lookup, twins: list[Term]) -> dict[Term, str]:

@@ -7,11 +7,13 @@ examples are in tests/dialogue/test_questions.py, under the same names.
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
+from dialogue.english.phrases import Form
+from dialogue.english.questions import TIME_WORDS
 from dialogue.english.text import is_plural
 from dialogue.english.verbs import doer_of, verb_of
 from dialogue.reading import Reading
 from dialogue.understanding.direction import directions
-from dialogue.understanding.lexicon import content_words
+from dialogue.understanding.lexicon import content_words, stem
 from dialogue.understanding.mentions import Mention, Question
 from dialogue.understanding.tokens import (
     ARTICLES,
@@ -23,14 +25,17 @@ from dialogue.understanding.tokens import (
     LINKING,
     POSSESSIVES,
     WH_WORDS,
+    Token,
 )
 from kg import Kind, Sort, Term
 from kg.vocabulary import RDF, RDFS
+from kg.words import lower_words
 
 _ANYWHERE = WH_WORDS | BE | ARTICLES | ASKING
 _AROUND_A_NAME = {*_ANYWHERE, *DESCRIBING, "do", "everything", "known", "information", "details"}
 _AROUND_A_PROPERTY = {*_ANYWHERE, *DO, *HAVE, *LINKING, "all", "about"} - {"more"}
 _AROUND_A_KIND = {*_ANYWHERE, "list", "all", "there", "exist", "do", "we", "have"} - {"more"}
+_TELLING_PARTICLES = {"about", "after", "against", "as", "before", "than", "under"}
 _NAMING = {"of", "named", "called"}  # the city of Austin
 
 
@@ -80,15 +85,16 @@ def what_is_x(question: Question, subject: _Subject) -> Candidate:
 
 def things_of_a_kind(question: Question, kind: Mention) -> Iterator[Candidate]:
     """List the planets. What planets are there?"""
-    if is_plural(kind.typed.lower()) and not _has_subclasses(question, kind.term):
-        unread = _unread(question, kind.span.positions, _AROUND_A_KIND) + _yes_or_no(question)
+    is_several = is_plural(kind.typed.lower()) or kind.typed[:-1].isupper() != kind.typed.isupper()
+    if is_several and not _has_subclasses(question, kind.term):
+        unread = _unread(question, kind.span.positions, _AROUND_A_KIND)
         yield Candidate(Reading(kind.term, RDF.type, outward=False), kind, (kind,), unread, doubt=1)
 
 
 def property_of_x(question: Question, subject: _Subject, prop: Mention) -> Iterator[Candidate]:
     """The capital of X; X's capital; who owns X; what X depends on; which team owns X."""
     thing, lexicon = subject.thing, question.lexicon
-    if not _is_same_word(prop, question):
+    if not _is_same_property(prop, question):
         return
     allowed = _AROUND_A_PROPERTY | lexicon.particles(prop.term)
     if "as" in question.words():  # has Austin as its capital
@@ -96,11 +102,12 @@ def property_of_x(question: Question, subject: _Subject, prop: Mention) -> Itera
     taken = subject.positions | {*prop.span.positions}
     for outward, doubt in directions(question, thing, prop):
         ends = lexicon.lookup.schema.ends(prop.term, subjects=not outward)
-        if (outward and thing.term.is_literal) or not _can_answer(question.words(), ends):
+        are_quantities = all(end in (Sort.DATE, Sort.NUMBER) for end in ends)
+        if (outward and thing.term.is_literal) or (are_quantities and "who" in question.words()):
             continue
         reading = Reading(thing.term, prop.term, outward, spellings=thing.spellings)
-        counting = _how_many(question, prop, ends) if outward else ()
-        unread = _unread(question, {*taken, *counting}, allowed) + _yes_or_no(question)
+        asking = _question_words(question, prop, ends) if outward else ()
+        unread = _unread(question, {*taken, *asking}, allowed)
         plain = Candidate(reading, thing, (*subject.used, prop), unread, prop, doubt)
         yield plain
         for kind in _answer_kinds(question, prop, taken, ends):
@@ -134,13 +141,9 @@ def _answer_kinds(
     """Kinds that say what the answer is: `which team owns X`, `the capital city of X`."""
     for kind in question.kinds:
         before = question.words(0, kind.span.start)
-        is_asked = before[-1:] in (["which"], ["what"]) or set(before) <= _ANYWHERE | {
-            "all",
-            "list",
-        }
-        is_placed = (is_asked and "of" not in question.words(kind.span.end, kind.span.end + 1)) or (
-            kind.span.start == prop.span.end
-        )
+        is_asked = before[-1:] in (["which"], ["what"]) or set(before) <= _AROUND_A_KIND
+        is_asked &= question.words(kind.span.end, kind.span.end + 1) != ["of"]
+        is_placed = is_asked or kind.span.start == prop.span.end
         is_possible = taken.isdisjoint(kind.span.positions) and Kind(kind.term) in ends
         # The members of a subclass would be missed, and a partial list is a wrong one.
         if is_placed and is_possible and not _has_subclasses(question, kind.term):
@@ -148,44 +151,53 @@ def _answer_kinds(
 
 
 def _has_subclasses(question: Question, kind: Term) -> bool:
-    return bool(question.lexicon.lookup.triples(None, [RDFS.subClassOf], [kind], limit=1))
+    """Whether any class below it has members."""
+    lookup, seen, below = question.lexicon.lookup, {kind}, {kind}
+    while below := {t.subject for t in lookup.triples(None, [RDFS.subClassOf], below)} - seen:
+        seen |= below
+    return any(Kind(each) in lookup.schema.members for each in seen - {kind})
 
 
-def _is_same_word(prop: Mention, question: Question) -> bool:
-    """`director` may stand for `directed`, but `direction` may not stand for `director`."""
-    typed = content_words(prop.typed)[-1:]
-    named = content_words(question.lexicon.lookup.phrase(prop.term).text)[-1:]
-    words = typed + named
-    return not any(map(doer_of, words)) or all(verb_of(word) or doer_of(word) for word in words)
+def _is_same_property(prop: Mention, question: Question) -> bool:
+    """`director` may stand for `directed`; but not `direction`, nor `name` for `namedAfter`."""
+    phrase = question.lexicon.lookup.phrase(prop.term)
+    if phrase.words[-1] in _TELLING_PARTICLES.difference(lower_words(question.text)):
+        return False
+    words = content_words(prop.typed)[-1:] + content_words(phrase.text)[-1:]
+    is_verbal = all(verb_of(word) or doer_of(word) for word in words)
+    return is_verbal or len(set(map(stem, words))) > 1 or not any(map(doer_of, words))
 
 
-def _can_answer(words: list[str], ends: Collection[Kind | Sort]) -> bool:
-    """`When` asks for a date or a year, and `who` and `where` for anything else."""
-    times = [end in (Sort.DATE, Sort.NUMBER) for end in ends]
-    if "when" in words:
-        return any(times)
-    return not ({"who", "where"}.intersection(words) and all(times))
+def _question_words(question: Question, prop: Mention, ends: Collection[Kind | Sort]) -> set[int]:
+    """The positions of `when`, `where`, `how many` and `how much`, if the property answers them."""
+    lexicon, words, found = question.lexicon, question.words(), set[int]()
+    phrase = lexicon.lookup.phrase(prop.term)
+    is_year = Sort.NUMBER in ends and phrase.form is not Form.NOUN  # founded: 1845
+    is_time = Sort.DATE in ends or is_year or TIME_WORDS & {*phrase.words}
+    if (when := question.when()) and is_time:
+        found.update(when.positions)
+    if (where := question.where()) and lexicon.says_where(prop.term) and not is_time:
+        found.update(where.positions)
+    is_count = words[1:2] == ["many"] and prop.span.start == 2 and is_plural(phrase.text)
+    if words[0] == "how" and ends == {Sort.NUMBER} and (is_count or words[1:2] == ["much"]):
+        found.update((0, 1))
+    return found
 
 
-def _how_many(question: Question, prop: Mention, ends: Collection[Kind | Sort]) -> range:
-    """The first words of `How many moons does X have?`, where the property is that number."""
-    start = max(prop.span.start - 2, 0)
-    is_asked = question.words(start, prop.span.start) == ["how", "many"]
-    is_count = is_plural(question.lexicon.lookup.phrase(prop.term).text) and ends == {Sort.NUMBER}
-    return range(start, prop.span.start) if is_asked and is_count else range(0)
-
-
-def _yes_or_no(question: Question) -> tuple[int, ...]:
-    """The first word of `Does X have a capital?`, which a list does not answer."""
-    first, *rest = question.words()
-    return (0,) if first in BE | DO | HAVE and rest[:1] != ["you"] else ()
+def is_yes_or_no(question: Question) -> bool:
+    first, *rest = question.words() or [""]
+    return first in BE | DO | HAVE and rest[:1] != ["you"]
 
 
 def _unread(question: Question, taken: Collection[int], allowed: set[str]) -> tuple[int, ...]:
+    def is_allowed(n: int, token: Token) -> bool:
+        if n == 0 and is_yes_or_no(question):  # which no list answers
+            return False
+        if n == 0 and token.word in ("and", "list") and allowed >= LINKING:
+            return True
+        is_dangling = token.word in ARTICLES and n == len(question.tokens) - 1  # plan A
+        return token.word in allowed and not token.quoted and not is_dangling
+
     return tuple(
-        n
-        for n, token in enumerate(question.tokens)
-        if n not in taken
-        and (token.quoted or token.word not in allowed)
-        and not (n == 0 and token.word in ("and", "list") and "of" in allowed)
+        n for n, token in enumerate(question.tokens) if n not in taken and not is_allowed(n, token)
     )

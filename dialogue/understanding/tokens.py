@@ -17,17 +17,29 @@ ASKING = {
     *("you", "i", "want", "know", "so", "ok", "okay", "now", "then", "also", "more"),
 }
 # Words that say how a thing and a property go together.
-LINKING = {"of", "for", "in", "by", "with", "as", "whose", "'s", "that", "when", "where"}
+LINKING = {"of", "for", "in", "by", "with", "as", "whose", "'s", "that"}
 # Words that change what is asked. They must be placed, and are never a name or a misspelling.
 OPERATORS = {
     *("not", "no", "never", "except", "excluding", "without", "but", "only", "and", "or", "nor"),
     *("how", "many", "much", "most", "least", "fewest", "than", "each", "every", "both", "why"),
-    *("if", "before", "after", "between", "during", "since", "until", "over", "under", "list"),
+    *("if", "before", "after", "between", "during", "since", "until", "over", "under"),
+    *("list", "else", "should", "any"),
 }
 SMALL_WORDS = (
-    WH_WORDS | BE | DO | HAVE | ARTICLES | PRONOUNS | POSSESSIVES | DESCRIBING | ASKING | LINKING
+    WH_WORDS
+    | BE
+    | DO
+    | HAVE
+    | ARTICLES
+    | PRONOUNS
+    | POSSESSIVES
+    | DESCRIBING
+    | ASKING
+    | LINKING
+    | {"when", "where"}
 )
 
+_SIGNS = re.compile("n['’]t$|^[<>=!]+$")
 _TOKEN = re.compile(r"""["“`]([^"“”`]+)["”`]|(?<!\S)['‘]([^'‘’]+)['’](?!\w)|\S+""")
 _EDGES = re.compile(r"[(\[¿]*(.*?)(['’]s|(?<=s)['’])?[)\]?!.,;:]*", re.IGNORECASE | re.DOTALL)
 
@@ -44,7 +56,7 @@ class Token(NamedTuple):
 
     @property
     def is_operator(self) -> bool:
-        return not self.quoted and (self.word in OPERATORS or self.word.endswith(("n't", "n’t")))
+        return not self.quoted and (self.word in OPERATORS or bool(_SIGNS.search(self.word)))
 
 
 def tokenise(text: str) -> list[Token]:

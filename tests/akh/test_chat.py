@@ -64,7 +64,7 @@ def test_the_first_five_minutes(terminal):
     answers = ["topic: Checkout", "Checkout is owned by", "depend on Ledger", "GR-004"]
     for question, answer in zip(QUESTIONS, answers, strict=True):
         chat.type(question + "\r", answer)
-    chat.type("/grammar terse\r", "topic: Search │ detail: normal │ grammar: terse │ 376 facts")
+    chat.type("/grammar terse\r", "topic: Search │ detail: normal │ grammar: terse │ 377 facts")
     assert chat.leave("/quit\r") == 0
 
 

@@ -105,7 +105,7 @@ def test_the_json_answer(akh, loaded):
     }  # fmt: skip
     [source] = fact.pop("sources")
     assert fact == {
-        "id": "IDHERE", "subject": "Mars", "predicate": "colour", "object": "red",
+        "id": "69a2681d2fad4e53e24edd39", "subject": "Mars", "predicate": "colour", "object": "red",
         "confidence": 1.0, "derivation": "asserted",
     }  # fmt: skip
     assert (source["source"], source["place"]) == ("planets.ttl", None)

@@ -16,6 +16,8 @@ WORLD = """
 :api a :Service ; :dependsOn :auth ; :ownedBy :core ; :replicas 3 .
 :web a :Service ; :dependsOn :api .
 :auth a :Service ; :hasPart :vault . :core a :Team .
+:ada :birthDate "1974-02-01"^^xsd:date ; :birthPlace :columbus .
+:Mill :locatedIn :columbus ; :marriedTo :Lem ; :namedAfter :Tarkov . :salt :causes :rust .
 :Solaris :directed_by :Tarkov ; :writer :Lem .
 """
 

@@ -21,6 +21,10 @@ from dialogue import (
         (["capital of Texas", "who is its mayor?"], "Ada Quill"),
         (["Texas", "Ohio", "its capital"], "Columbus"),
         (["Ada Quill", "what does she manage?"], "api"),
+        (["who is the mayor of Austin", "how old is she?"], "52"),
+        (["list the states", "the population of the third one"], "11800000"),
+        (["list the states", "the first one", "capital of the last state"], "Austin"),
+        (["api", "who owns that service"], "core"),
         (["api", "set detail full", "what depends on it"], "web"),
     ],
 )
@@ -35,6 +39,10 @@ def test_pronouns_and_missing_subjects(world, turns, answer):
         ["its capital"],
         ["Texas", "/clear", "its capital"],
         ["Texas", "describe Narnia", "its capital"],
+        ["Texas", 'the capital of "IT"'],
+        ["Texas", "her capital"],
+        ["Texas", "New York", "its population"],
+        ["list the states", "the ninth one"],
         ["list the states", "their population"],
         ["Texas", "the population of Narnia"],
     ],
@@ -63,6 +71,26 @@ def test_namesakes_of_one_kind_are_told_apart(load, chat):
     load("towns.csv", "name,state\nPortland,Maine\nPortland,Oregon\n")
     assert chat.ask("Portland").choices[1] == "Portland (town; state: Oregon)"
     assert "Oregon" in chat.ask("oregon").prose
+
+
+def test_between_two_people_she_is_a_question_back(load, chat):
+    load("a.ttl", ":Ann a :Person ; :boss :Cy ; :age 30 . :Cy a :Person ; :age 50 .")
+    chat.ask("who is Ann's boss")
+    assert chat.ask("what is her age").choices == ["Ann (person)", "Cy (person)"]
+
+
+def test_a_reply_can_narrow_the_choice(load, chat):
+    load("towns.csv", "name,state\nParis,Texas\nParis,Maine\n")
+    load("people.csv", "name,age\nParis,30\n")
+    assert len(chat.ask("Paris").choices) == 3
+    assert len(chat.ask("the town").choices) == 2
+    assert "Maine" in chat.ask("1").prose
+
+
+def test_how_heavy_is_the_second_one(load, chat):
+    load("planets.csv", "name,mass\nVenus,4.87\nEarth,5.97\nMars,0.64\n")
+    assert chat.ask("list the planets").prose == "The planets are Earth, Mars and Venus."
+    assert chat.ask("how heavy is the second one?").prose == "The mass of Mars is 0.64."
 
 
 def test_tell_me_more_widens_and_then_ends(world):

@@ -56,18 +56,26 @@ def test_the_three_levels_of_detail(world, engine):
 @pytest.mark.parametrize(
     ("fact", "forward", "backward"),
     [
-        (":A :isPartOf :B", "A is part of B.", "The part of B is A."),
+        (":A :isPartOf :B", "A is part of B.", "A is part of B."),
         (":A :directed_by :B", "A was directed by B.", "B directed A."),
         (":A :ownedBy :B", "A is owned by B.", "B owns A."),
         (":A :written_by :B", "A was written by B.", "B wrote A."),
         (":A :hasPoint :B", "The point of A is B.", "B is the point of A."),
         (":A :dependsOn :B", "A depends on B.", "A depends on B."),
         (":A :locatedIn :B", "A is located in B.", "A is located in B."),
-        (":A :memberOf :B", "A is a member of B.", "The member of B is A."),
+        (":A :memberOf :B", "A is a member of B.", "A is a member of B."),
         (":A :team_id :B", "The team of A is B.", "B is the team of A."),
         (":A :storesDataIn :B", "A stores data in B.", "A stores data in B."),
         (":A :usesTool :B", "A uses the tool B.", "A uses B as a tool."),
-        (":A rdfs:subClassOf :B", "A is a kind of B.", "The subclass of B is A."),
+        (":A rdfs:subClassOf :B", "A is a kind of B.", "A is a subclass of B."),
+        (":A :lost_to :B", "A lost to B.", "A lost to B."),
+        (":A :southOf :B", "A is south of B.", "A is south of B."),
+        (":A :starring :B", "A stars B.", "A stars B."),
+        (":A :doesNotTreat :B", "A does not treat B.", None),
+        (":A :inStock false", "A is not in stock.", None),
+        (":A :hasSideEffects true", "A has side effects.", None),
+        (":A :radius 1, 2", "The radii of A are 1 and 2.", None),
+        (":A :stops (:B :C)", "The stops of A are B and C.", None),
         (":A :isActive false", "A is not active.", None),
         (':A :founded "1903-06-16"^^xsd:date', "A was founded on 1903-06-16.", None),
         (':A :dateOfBirth "x"', "A's date of birth is x.", None),
@@ -103,6 +111,13 @@ def test_a_conflict_shows_both_values_and_the_more_trusted_first(load, chat, que
     text = response.render("concise")
     assert "GR-004" in text
     assert text.index("3389 (new.ttl") < text.index("3300 (old.ttl")
+
+
+def test_a_conflict_shows_from_the_other_end_too(load, chat):
+    load("a.ttl", ":tier a owl:FunctionalProperty . :Cart :tier 1 . :Search :tier 1, 2 .")
+    response = chat.ask("what has tier 1")
+    assert response.prose.startswith("Cart and Search have the tier 1. The sources disagree")
+    assert response.conflicts[0].subject == "Search"
 
 
 def test_one_number_written_twice_is_no_conflict(load, chat):

@@ -25,14 +25,25 @@ PROPERTY_OF_X = {
     "web": ["what depends on api?", "which services depend on api", "dependents of api"],
     "core": ["who owns api", "who is api owned by?", "the owner of api", "which team owns api"],
     "api": ["what does core own", "what is owned by core", "what is managed by Ada Quill"],
-    "Ada Quill": ["who manages api", "api's manager", "who is api managed by"],
+    "Ada Quill": [
+        "who manages api",
+        "api's manager",
+        "who is api managed by",
+        "who was born in Columbus",
+    ],
     "Tarkov": ["who directed Solaris", "director of Solaris", "Solaris was directed by whom?"],
     "Solaris": ["what did Tarkov direct", "what was directed by Tarkov", "what did Lem write"],
     "Lem": ["who wrote Solaris?", "who was Solaris written by"],
     "midwest": ["what is Ohio part of"],
     "Ohio": ["what is part of the midwest", "parts of midwest"],
     "vault": ["what are the parts of auth"],
-    "1845": ["when was Texas founded?"],
+    "1845": ["when was Texas founded?", "what year was Texas founded"],
+    "52": ["how old is Ada Quill?"],
+    "1974-02-01": ["when was Ada Quill born"],
+    "Columbus": ["where was Ada Quill born?", "where is Mill"],
+    "Mill": ["who is married to Lem", "who is Lem married to"],
+    "rust": ["what does salt cause", "what is caused by salt"],
+    "salt": ["what causes rust", "the cause of rust"],
     "3": ["how many replicas does api have?"],
     "Albany": ["capital of New York"],
     "8300000": ["population of the city of New York"],
@@ -86,9 +97,13 @@ def test_nothing_recorded_is_not_the_other_direction(world, question):
         ("the capital of Texas and Ohio", "and"),
         ("the population of cities in Texas", "cities"),
         ("the mayor of the capital of Texas", None),
-        ("where is Texas", "where"),
         ("who founded Texas", None),
         ("not Texas", "not"),
+        ("where was Solaris directed", "where"),
+        ("when is the population of Texas", "when"),
+        ("what is Mill's name", "name"),
+        ("what indirectly depends on api", "indirectly"),
+        ("who owns it", "it"),
         ("list the services with replicas > 2", ">"),
     ],
 )
@@ -127,13 +142,29 @@ def test_a_corrected_or_second_name_is_shown_at_every_level(world, question, rem
     [
         ("describe Quill", ["Ada Quill"]),
         ("capital of Narnia", []),
-        ("who is Colombia", ["Columbus"]),
+        ("who is Kolumbus", ["Columbus"]),
     ],
 )
 def test_an_unknown_name_gets_suggestions(world, question, suggestions):
     response = world.ask(question)
     assert response.status == "unknown"
     assert response.suggestions[: len(suggestions)] == suggestions
+
+
+@pytest.mark.parametrize(
+    "name", ["Henry VIII", "Vitamin C", "Hypotension", "North Sudan", "Siberia"]
+)
+def test_another_name_is_no_misspelling(load, chat, name):
+    names = ["Henry VII", "Vitamin A", "Hypertension", "South Sudan", "Liberia"]
+    load("a.csv", "name,code\n" + "".join(f"{each},x{n}\n" for n, each in enumerate(names)))
+    response = chat.ask(f"code of {name}")
+    assert (response.status, len(response.suggestions)) == ("unknown", 1)
+
+
+def test_a_kind_is_not_taken_for_a_property_that_is_missing(load, chat):
+    load("teams.csv", "team,room\nCore,1\n")
+    load("services.csv", "service,owner\nCart,Core\n")
+    assert chat.ask("the services of Core").status == "not_understood"
 
 
 def test_two_near_names_are_a_choice(load, chat):

@@ -1,0 +1,27 @@
+"""What question words imply: `how old` an age, `when` a date, `where` a place."""
+
+MEASURES = {
+    "big": ("size", "area"),
+    "deep": ("depth",),
+    "expensive": ("price", "cost"),
+    "far": ("distance",),
+    "fast": ("speed",),
+    "heavy": ("weight", "mass"),
+    "high": ("height", "elevation", "altitude"),
+    "large": ("size", "area"),
+    "long": ("length", "duration"),
+    "old": ("age",),
+    "tall": ("height",),
+    "wide": ("width",),
+}
+# The words that `when` and `where` stand for in a property's name: birthDate, birthPlace.
+TIME_WORDS = {"date", "year", "time", "day"}
+PLACE_WORDS = {"place", "location", "located", "address"}
+# A property whose name has one of these may answer `where`.
+WHEREABOUTS = {*PLACE_WORDS, "in", "at", "on", "from", "city", "country", "region", "headquarters"}
+# Relations that hold both ways, whichever way a graph records them.
+MUTUAL = {"adjacent", "borders", "married", "neighbor", "neighbour", "sibling", "spouse"}
+ORDINALS = (
+    *("first", "second", "third", "fourth", "fifth"),
+    *("sixth", "seventh", "eighth", "ninth", "tenth"),
+)

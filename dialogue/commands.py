@@ -63,7 +63,8 @@ def _more(conversation: Conversation, argument: str) -> GroundedResponse | str:
     if state.topic is None:
         text = "There is no topic yet. Ask about something first."
         return GroundedResponse.saying(text, Status.NOT_UNDERSTOOD, unread=["more"])
-    if state.described and state.detail is not ResponseDetail.CONCISE:
+    is_described = state.reading is not None and state.reading.predicate is None
+    if is_described and state.detail is not ResponseDetail.CONCISE:
         return f"That is all that is recorded about {one_line(state.topic.label)}."
     return conversation.tell(Reading(state.topic.term), Path.DISCOURSE)
 

@@ -78,7 +78,7 @@ class Conversation:
         state.topic = Referent(reading.subject, lookup.label(reading.subject))
         state.answered = tuple(Referent(term, labels.get(term, "")) for term in page.things)
         state.listed = page.things if len(page.things) > 1 else state.listed
-        state.described = reading.predicate is None
+        state.reading = reading
         state.rest, state.last = page.rest, page.response if page.response.triples else None
         return page.response.model_copy(update={"path": path})
 
@@ -142,6 +142,12 @@ class Conversation:
 
     def _read(self, question: Question) -> tuple[Path, list[Reading]]:
         readings, state = choose(question), self.state
+        last, is_echo = state.reading, question.words(0, 2) == ["what", "about"]
+        if is_echo and last and last.predicate and readings and not readings[0].predicate:
+            return Path.DISCOURSE, [
+                replace(last, subject=each.subject, spellings=each.spellings, remarks=each.remarks)
+                for each in readings
+            ]
         # With a topic, "and the population?" asks for a value, not for what a population is.
         properties = question.lexicon.lookup.schema.properties
         is_elliptical = not DESCRIBING.intersection(question.words()) and any(

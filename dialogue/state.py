@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from dialogue.reading import Reading
 from dialogue.response import Grammar, GroundedResponse, ResponseDetail
 from dialogue.telling.pages import Rest
 from dialogue.understanding.options import Option
@@ -37,9 +38,9 @@ class ConversationState:
     detail: ResponseDetail = ResponseDetail.NORMAL
     turns: deque[ConversationTurn] = field(default_factory=lambda: deque(maxlen=MOST_TURNS))
     topic: Referent | None = None  # what the last answer was about
+    reading: Reading | None = None  # what was asked about it
     answered: tuple[Referent, ...] = ()  # the things that it gave
     listed: tuple[Term, ...] = ()  # the last list of several, for "the second one"
-    described: bool = False  # whether it was a description
     last: GroundedResponse | None = None  # that had facts, for /why
     rest: Rest | None = None  # for "tell me more"
     options: list[Option] = field(default_factory=list)  # on offer to the next turn
@@ -57,7 +58,7 @@ class ConversationState:
         self.turns.append(ConversationTurn(Speaker(speaker), text, referents))
 
     def drop_topic(self) -> None:
-        self.topic = self.rest = self.last = None
+        self.topic = self.reading = self.rest = self.last = None
         self.answered = ()
 
     def clear(self) -> None:

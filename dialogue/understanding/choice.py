@@ -10,8 +10,8 @@ from dialogue.reading import Reading
 from dialogue.understanding.lexicon import Lexicon, content_words
 from dialogue.understanding.mentions import Mention, Question
 from dialogue.understanding.rules import Candidate, candidates
-from kg import Kind, Role, Sort, Term, Var
-from kg.vocabulary import RDF, Naming, naming
+from kg import Role, Sort, Term, Var
+from kg.vocabulary import RDF, RDFS, Naming, naming
 from kg.words import name_key
 
 _COMPARED = 200  # rows by which two readings are told apart
@@ -22,8 +22,8 @@ class Rank(NamedTuple):
     """Lower is better, and an earlier feature outweighs all later ones."""
 
     misspellings: int
-    mentions: int  # "Meat Topping" is one name before it is two
     finds_nothing: bool
+    mentions: int  # "Meat Topping" is one name before it is two
     doubt: int  # the rule's own
     recency: int  # of a pronoun's referent
     is_page: bool  # about one of its namesakes
@@ -76,16 +76,20 @@ def _result(lookup: Lookup, reading: Reading) -> frozenset[Term]:
 def _is_fairly_empty(question: Question, candidate: Candidate) -> bool:
     """Whether "nothing is recorded" would be true of the question, and not just of a misreading.
 
-    In "the services of X", `services` is more likely a kind than a column that X lacks, and
-    "who is retired" is no question about the property `isRetired`.
+    In "the services of X", `services` is more likely a kind than a column that X lacks. "The age
+    of all singers" and "who is retired" are no questions about a class or a property.
     """
-    is_vocabulary = candidate.thing.term in question.lexicon.lookup.vocabulary
-    if candidate.prop is None:
+    thing, prop = candidate.thing, candidate.prop
+    is_vocabulary = any(each.span == thing.span for each in question.kinds + question.properties)
+    if prop is None:
         return not is_vocabulary or "who" not in question.words()
-    is_a_kind_too = any(kind.span == candidate.prop.span for kind in question.kinds)
-    ends = question.lexicon.lookup.schema.ends(candidate.prop.term)
-    names_that_kind = is_a_kind_too and not any(isinstance(end, Kind) for end in ends)
-    return not (names_that_kind or (is_vocabulary and candidate.thing.typed.islower()))
+    ends = question.lexicon.lookup.schema.ends(prop.term)
+    has_values_only = all(isinstance(end, Sort) and end > Sort.BLANK for end in ends)
+    is_a_kind_too = any(kind.span == prop.span for kind in question.kinds)
+    is_misplaced = not candidate.reading.outward and not thing.term.is_literal
+    if has_values_only and (is_a_kind_too or is_misplaced):
+        return False
+    return not is_vocabulary or prop.term in RDFS
 
 
 def _rank(

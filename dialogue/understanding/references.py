@@ -33,12 +33,8 @@ def references(question: Question, context: Context) -> list[Mention]:
 
 
 def pronoun_positions(question: Question) -> list[int]:
-    return [
-        n
-        for n, token in enumerate(question.tokens)
-        if token.is_small and token.word in PRONOUNS | POSSESSIVES
-        if not question.typed(Span(n, n + 1)).isupper() or question.text.isupper()  # IT
-    ]
+    tokens = enumerate(question.tokens)
+    return [n for n, token in tokens if token.is_small and token.word in PRONOUNS | POSSESSIVES]
 
 
 def position(word: str, count: int) -> int | None:

@@ -195,7 +195,7 @@ def _unread(question: Question, taken: Collection[int], allowed: set[str]) -> tu
             return False
         if n == 0 and token.word in ("and", "list") and allowed >= LINKING:
             return True
-        is_dangling = token.word in ARTICLES and n == len(question.tokens) - 1  # plan A
+        is_dangling = token.word in {*ARTICLES, "do"} and n == len(question.tokens) - 1  # plan A
         return token.word in allowed and not token.quoted and not is_dangling
 
     return tuple(

@@ -13,7 +13,7 @@ POSSESSIVES = {"its", "his", "her", "their"}
 DESCRIBING = {"describe", "define", "explain", "about", "summarise", "summarize"}
 # Words that only ask, or are polite.
 ASKING = {
-    *("tell", "show", "give", "get", "find", "me", "us", "please", "can", "could", "would"),
+    *("tell", "show", "give", "get", "find", "me", "please", "can", "could", "would"),
     *("you", "i", "want", "know", "so", "ok", "okay", "now", "then", "also", "more"),
 }
 # Words that say how a thing and a property go together.
@@ -67,7 +67,9 @@ def tokenise(text: str) -> list[Token]:
         elif edges := _EDGES.fullmatch(text, *match.span()):
             word = edges[1].lower()
             if word:
-                tokens.append(Token(word, *edges.span(1)))
+                # IT and IN are codes, unless the whole question is in capitals.
+                is_code = len(word) == 2 and edges[1].isupper() and not text.isupper()
+                tokens.append(Token(word, *edges.span(1), is_code and word in SMALL_WORDS))
             if edges[2]:
                 is_verb = word in WH_WORDS or word in ("it", "that", "where", "when")
                 tokens.append(Token("is" if is_verb else "'s", *edges.span(2)))

@@ -1,5 +1,6 @@
 """An input file: its format, its hash, and its bytes or text."""
 
+import codecs
 import gzip
 import hashlib
 import io
@@ -115,13 +116,9 @@ class InputFile(Input):
 
     @cached_property
     def _encoding(self) -> str:
-        from charset_normalizer import from_bytes
-
         if self.data.startswith(b"PK\x03\x04"):
             raise self.error("this is a zip file; if it is a workbook, add --format xlsx")
-        likely = ["utf_8", "utf_16", "cp1252"]
-        found = from_bytes(self.data, cp_isolation=likely, threshold=1e9).best()
-        encoding = self.options.encoding or (found.encoding if found else "utf_8")
+        encoding = self.options.encoding or _likely_encoding(self.data)
         try:
             start = self.data.decode(encoding)[:4096]
         except UnicodeError as error:
@@ -148,3 +145,11 @@ class InputFile(Input):
             raise self.error("there is no such file") from error
         except OSError as error:
             raise self.error(f"it cannot be read: {error.strerror or error}") from error
+
+
+def _likely_encoding(data: bytes) -> str:
+    """No statistics: detectors take short UTF-8 files in Chinese for Windows-1252."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    has_no_utf_8 = not data.isascii() and data.decode("utf-8", "ignore").isascii()
+    return "cp1252" if has_no_utf_8 else "utf-8"

@@ -162,14 +162,16 @@ def _is_triple_list(grid: Grid, sample: list[GridRow]) -> bool:
     if grid.unit == "item":  # in JSON, a list of three is a triple
         return True
     first, *rest = rows
-    if len({cells[1] for cells in rows}) == len(rows):
+    relation = name_key(first[1])
+    if len({name_key(cells[1]) for cells in rows}) == len(rows):
         return False
     if _may_be_triples(sample) and _looks_like_the_rest(first, rest):
         return True
     # A header's words do not come again further down; a first triple's usually do.
     later = (cells for _, cells in islice(grid.rows(), 1, None) if cells is not first)
     return is_quantity(first[2]) or any(
-        cells != first and (cells[1:2] == first[1:2] or first[0] in cells or first[2] in cells)
+        cells != first
+        and (relation in map(name_key, cells[1:2]) or first[0] in cells or first[2] in cells)
         for cells in (later if len(sample) == _SAMPLE else rest)
     )
 

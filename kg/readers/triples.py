@@ -1,6 +1,7 @@
 """Lists of subject, predicate and object, written as plain names."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -91,7 +92,7 @@ class TripleList:
 
     def _thing(self, name: str) -> Term:
         if name not in self._things:
-            self._things[name] = _written_term(name) or Term.mint("thing", name)
+            self._things[name] = _written_term(name) or Term.mint("thing", _tidy(name))
         return self._things[name]
 
     def _rows(self) -> Iterator[tuple[int, str, str, str, float]]:
@@ -119,11 +120,16 @@ class TripleList:
 
 def one_triple(subject: str, predicate: str, value: str, resolver: Resolver) -> Triple:
     """What these names would mean as a row of a list."""
-    row = (0, [" ".join(name.split()) for name in (subject, predicate, value)])
+    row = (0, [name.strip() for name in (subject, predicate, value)])
     grid = Grid(Input("", LoadOptions()), [row].__iter__)
     triples = TripleList(Layout(grid, None, 0, (0, 1, 2)))
     triples.resolve(resolver)
     return Triple(*map(Term, next(triples.statements())[:3]))
+
+
+def _tidy(name: str) -> str:
+    """One spelling for what looks the same: no-break spaces, and accents as macOS writes them."""
+    return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 def _written_term(name: str) -> Term | None:

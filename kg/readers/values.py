@@ -28,6 +28,9 @@ _NUMBERS = {
     DecimalMark.POINT: re.compile(_NUMBER.format(group=",", mark="."), re.ASCII),
     DecimalMark.COMMA: re.compile(_NUMBER.format(group=".", mark=","), re.ASCII),
 }
+_WITH_UNIT = re.compile(r"-?[$€£¥] ?\d[\d.,]*|-?\d[\d.,]*( ?[$€£¥%]| [A-Za-z]{1,3})")
+_SERIAL_DATE = re.compile(r"[34]\d{4}")  # days since 1900: the years 1982 to 2036
+_DATE_HEADING = re.compile(r'date|[a-z]{3}ed( on| at|_on|_at)?"', re.IGNORECASE)
 _CODE = re.compile(r"0\d+")
 _LIST = re.compile(r"[\d-]+(,[\d-]+)+")
 _MONTH_NAMES = (
@@ -155,7 +158,16 @@ def value_types(grid: Grid, columns: Mapping[str, Collection[str]]) -> dict[str,
         for label in doubts:
             evidence = needed[label] or set().union(*needed.values())
             types[label] = _settle(grid, label, family, columns[label], doubts[label], evidence)
+    for label, values in columns.items():
+        _warn_of_disguises(grid, label, list(islice(values, _SAMPLE)))
     return types
+
+
+def _warn_of_disguises(grid: Grid, label: str, sample: list[str]) -> None:
+    if all(map(_WITH_UNIT.fullmatch, sample)):
+        grid.warn(f'{label} has numbers with a unit, such as "{sample[0]}", and is kept as text')
+    elif _DATE_HEADING.search(label) and all(map(_SERIAL_DATE.fullmatch, sample)):
+        grid.warn(f'{label} may hold spreadsheet dates, such as "{sample[0]}"; read as numbers')
 
 
 def _belongs(family: _Family, values: Collection[str]) -> bool:

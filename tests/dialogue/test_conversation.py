@@ -25,6 +25,7 @@ from dialogue import (
         (["list the states", "the population of the third one"], "11800000"),
         (["list the states", "the first one", "capital of the last state"], "Austin"),
         (["api", "who owns that service"], "core"),
+        (["capital of Texas", "what about Ohio?"], "Columbus"),
         (["api", "set detail full", "what depends on it"], "web"),
     ],
 )

@@ -98,6 +98,8 @@ def test_nothing_recorded_is_not_the_other_direction(world, question):
         ("the population of cities in Texas", "cities"),
         ("the mayor of the capital of Texas", None),
         ("who founded Texas", None),
+        ("the population of all states", "population"),
+        ("what does api's owner do", "do"),
         ("not Texas", "not"),
         ("where was Solaris directed", "where"),
         ("when is the population of Texas", "when"),

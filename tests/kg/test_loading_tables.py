@@ -64,6 +64,18 @@ def test_a_table_as_people_save_it(load, facts, saving):
     assert values(facts, "area") == {("Zürich depot", "1200.5"), ("Bern yard", "35")}
 
 
+def test_valid_utf_8_is_never_taken_for_anything_else(load, facts):
+    load("a.csv", "name,town\n副廖唱钩副廖唱钩副廖唱钩,Zürich\n")
+    assert ("副廖唱钩副廖唱钩副廖唱钩", "town", "Zürich") in facts()
+    with pytest.raises(InputError, match=r"a\.csv:3: this is not utf-8"):
+        load("a.csv", "name\nZürich\n".encode() + b"Gen\xe8ve\n")
+
+
+def test_dates_and_numbers_in_disguise_get_a_warning(load):
+    first, second = load("a.csv", "name,opened,price\nBern,43794,$3.50\n").warnings
+    assert ("spreadsheet dates" in first, "with a unit" in second) == (True, True)
+
+
 def test_it_says_what_it_decided(load):
     assert load("depots.csv", DEPOTS).decisions == (
         "a table of 2 rows, one depot each, with the header on row 1",

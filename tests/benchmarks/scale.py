@@ -1,0 +1,78 @@
+"""Loading and asking at a million statements, beside rdflib and beside a small store.
+
+Usage: python tests/benchmarks/scale.py [STATEMENTS]
+"""
+
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+AKH = [sys.executable, "-m", "akh"]
+SYLLABLES = [consonant + vowel for consonant in "bklmnrst" for vowel in "aeio"]
+RDF_TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
+LABEL = "<http://www.w3.org/2000/01/rdf-schema#label>"
+INTEGER = "<http://www.w3.org/2001/XMLSchema#integer>"
+
+
+def generate(path, statements):
+    """Things of 20 kinds with eight facts each. All are part of one hub."""
+    choose, count = random.Random(1), statements // 8
+    with path.open("w") as file:
+        for n in range(count):
+            name = " ".join("".join(choose.choices(SYLLABLES, k=k)).title() for k in (3, 4))
+            facts = {
+                RDF_TYPE: f"<urn:kind:Kind{n % 20}>",
+                LABEL: f'"{name if n else "Sample Thing"}"',
+                "<urn:p:weight>": f'"{choose.randrange(10**6)}"^^{INTEGER}',
+                "<urn:p:code>": f'"C-{choose.randrange(10**8)}"',
+                "<urn:p:isPartOf>": "<urn:thing:hub>",
+            }
+            for link in ("dependsOn", "owner", "supplier"):
+                facts[f"<urn:p:{link}>"] = f"<urn:thing:e{choose.randrange(count)}>"
+            file.writelines(f"<urn:thing:e{n}> {p} {o} .\n" for p, o in facts.items())
+
+
+def measure(*command, runs=1):
+    """The median seconds and the peak megabytes of a process."""
+    seconds, peak = [], 0
+    for _ in range(runs):
+        start = time.perf_counter()
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds.append(time.perf_counter() - start)
+        if status:
+            sys.exit(f"failed: {command}")
+        peak = max(peak, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    return statistics.median(seconds), peak
+
+
+def report(work, ours, other, theirs):
+    print(
+        f"{work:34} {ours[0]:6.2f} s {ours[1]:5.0f} MB"
+        f"   {ours[0] / theirs[0]:.2f}x the time and {ours[1] / theirs[1]:.2f}x the memory of {other}"
+    )
+
+
+def main(statements):
+    with tempfile.TemporaryDirectory() as folder:
+        big, small = Path(folder, "big.nt"), Path(folder, "small.nt")
+        generate(big, statements)
+        generate(small, 1_000)
+        measure(*AKH, "load", small, "--store", f"{small}.db")
+        parse = measure(sys.executable, "-c", f"import rdflib; rdflib.Graph().parse({str(big)!r})")
+        load = measure(*AKH, "load", big, "--store", f"{big}.db")
+        report(f"load {statements:,} statements", load, "rdflib's parse", parse)
+        for question in ("the owner of Sample Thing", "describe Sampel Thing", "describe hub"):
+            asks = [
+                measure(*AKH, "ask", question, "--store", f"{p}.db", runs=7) for p in (big, small)
+            ]
+            report(f"ask {question}", asks[0], "the same on 1,000 statements", asks[1])
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)

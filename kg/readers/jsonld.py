@@ -55,14 +55,14 @@ def _objects(node: Any, into_contexts: bool = False) -> Iterator[dict[str, Any]]
 def _inline(file: InputFile, node: Any, depth: int, base: str = "") -> Any:
     if depth > DEEPEST:
         raise file.error(f"it nests more than {DEEPEST} levels deep, or its contexts form a loop")
+    # In place: a copy of a large document would double the memory.
     if isinstance(node, list):
-        return [_inline(file, item, depth + 1, base) for item in node]
-    if not isinstance(node, dict) or "@value" in node:
-        return node
-    return {
-        key: (_context if key == "@context" else _inline)(file, value, depth + 1, base)
-        for key, value in node.items()
-    }
+        for item in node:
+            _inline(file, item, depth + 1, base)
+    elif isinstance(node, dict) and "@value" not in node:
+        for key, value in node.items():
+            node[key] = (_context if key == "@context" else _inline)(file, value, depth + 1, base)
+    return node
 
 
 def _context(file: InputFile, context: Any, depth: int, base: str) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from kg.readers.files import InputFile
@@ -35,7 +36,8 @@ def read_json(file: InputFile, document: Any) -> Grid:
         document = document[lists[0]] if len(lists) == 1 else [document]
     if not isinstance(document, list):
         raise file.error("expected a list of objects with subject, predicate and object")
-    return _grid(file, list(enumerate(document, 1)), "item")
+    document.reverse()  # so that each record can be freed once it has become cells
+    return _grid(file, ((n + 1, document.pop()) for n in range(len(document))), "item")
 
 
 def read_json_lines(file: InputFile) -> Grid:
@@ -44,7 +46,7 @@ def read_json_lines(file: InputFile) -> Grid:
     return _grid(file, ((n, parse_keeping_numbers(file, line, n)) for n, line in lines), "line")
 
 
-def _grid(file: InputFile, records: Any, unit: str) -> Grid:
+def _grid(file: InputFile, records: Iterable[tuple[int, Any]], unit: str) -> Grid:
     rows: list[GridRow] = []
     columns: dict[str, int] = {}
     seen: dict[str, str] = {}

@@ -37,25 +37,29 @@ def generate(path, statements):
             file.writelines(f"<urn:thing:e{n}> {p} {o} .\n" for p, o in facts.items())
 
 
-def measure(*command, runs=1):
-    """The median seconds and the peak megabytes of a process."""
-    seconds, peak = [], 0
-    for _ in range(runs):
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds.append(time.perf_counter() - start)
-        if status:
-            sys.exit(f"failed: {command}")
-        peak = max(peak, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-    return statistics.median(seconds), peak
+def measure(*command):
+    """The seconds and the peak megabytes of a process."""
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {command}")
+    megabyte = 2**20 if sys.platform == "darwin" else 2**10
+    return time.perf_counter() - start, usage.ru_maxrss / megabyte
+
+
+def compare(*commands, runs=9):
+    """The medians for each command. They take turns, so that noise falls on all alike."""
+    rounds = [[measure(*command) for command in commands] for _ in range(runs)]
+    return [
+        [*map(statistics.median, zip(*each, strict=True))] for each in zip(*rounds, strict=True)
+    ]
 
 
 def report(work, ours, other, theirs):
-    print(
-        f"{work:34} {ours[0]:6.2f} s {ours[1]:5.0f} MB"
-        f"   {ours[0] / theirs[0]:.2f}x the time and {ours[1] / theirs[1]:.2f}x the memory of {other}"
-    )
+    times, memory = (a / b for a, b in zip(ours, theirs, strict=True))
+    print(f"{work}: {ours[0]:.2f} s, {ours[1]:.0f} MB")
+    print(f"  {times:.2f}x the time and {memory:.2f}x the memory of {other}")
 
 
 def main(statements):
@@ -68,9 +72,7 @@ def main(statements):
         load = measure(*AKH, "load", big, "--store", f"{big}.db")
         report(f"load {statements:,} statements", load, "rdflib's parse", parse)
         for question in ("the owner of Sample Thing", "describe Sampel Thing", "describe hub"):
-            asks = [
-                measure(*AKH, "ask", question, "--store", f"{p}.db", runs=7) for p in (big, small)
-            ]
+            asks = compare(*([*AKH, "ask", question, "--store", f"{p}.db"] for p in (big, small)))
             report(f"ask {question}", asks[0], "the same on 1,000 statements", asks[1])
 
 

@@ -19,20 +19,8 @@ from kg.vocabulary import OWL, RDF, RDFS, SKOS
 
 PREPOSITIONS = {
     *("about", "after", "against", "as", "at", "before", "by", "for", "from", "in", "into"),
-    *(
-        "of",
-        "on",
-        "over",
-        "than",
-        "through",
-        "to",
-        "under",
-        "upon",
-        "using",
-        "via",
-        "with",
-        "within",
-    ),
+    *("of", "on", "over", "than", "through", "to", "under", "upon", "using", "via"),
+    *("with", "within"),
 }
 _BE = {"is", "are", "was", "were"}
 _HAVE = {"has", "have", "had"}
@@ -152,7 +140,7 @@ def is_opaque(name: str) -> bool:
 
 
 def _phrase(form: Form, *words: str) -> Phrase:
-    return Phrase(form, " ".join(words))
+    return Phrase(form, " ".join(words) or "value")
 
 
 def _verbal(words: list[str], links: bool) -> Phrase | None:

@@ -4,8 +4,8 @@ import math
 import re
 from itertools import pairwise
 
-from kg.readers.grid import Grid, GridRow
-from kg.readers.layout import Layout, filled
+from kg.readers.grid import Grid, GridRow, filled
+from kg.readers.layout import Layout
 from kg.readers.options import DecimalMark
 from kg.readers.values import is_quantity, read_number
 from kg.words import counted

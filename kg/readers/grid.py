@@ -40,3 +40,7 @@ class Grid:
 
     def _about(self, text: str) -> str:
         return f"sheet {self.sheet}: {text}" if self.sheet else text
+
+
+def filled(cells: list[str]) -> int:
+    return len(cells) - cells.count("")

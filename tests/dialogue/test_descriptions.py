@@ -89,6 +89,13 @@ def test_property_names_become_phrases(engine, load, fact, forward, backward):
         assert ground_query("B", engine).prose == backward
 
 
+@pytest.mark.parametrize("name", ["isAOf", "of", "by", "has", "is", "_", "%20", "isBy", "does"])
+def test_any_property_name_can_be_told(engine, load, name):
+    load("a.ttl", f":A <http://example.org/{name}> :B .")
+    for subject, other in ("AB", "BA"):
+        assert other in ground_query(subject, engine).prose
+
+
 def test_a_person_is_never_it(world, engine):
     assert " it" not in ground_query("Ada Quill", engine).prose.lower()
 

@@ -1,9 +1,11 @@
 """The store as a file that several programs share."""
 
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import apsw
 import pytest
@@ -77,6 +79,33 @@ def test_a_newer_or_foreign_file_is_refused_and_untouched(tmp_path, write, spoil
     with pytest.raises(FormatError, match=message):
         Engine.open(path)
     assert path.read_bytes() == before
+
+
+def test_a_store_in_format_1_opens_whole(tmp_path):
+    """The fixture was written by the first release. Never write it again."""
+    shutil.copy(Path(__file__).parent / "format-1.db", "graph.db")
+    with Engine.open("graph.db") as engine:
+        answer = Conversation(engine).ask("the radius of mars")
+        cited = [(t.object, t.sources[0].source, t.sources[0].place) for t in answer.triples]
+        assert cited == [
+            ("3389", "planets.ttl", None),
+            ("3390", "planets.csv", "row 2, column radius"),
+        ]
+        assert answer.conflicts
+        assert [engine.snapshot(n).size for n in range(5)] == [0, 6, 14, 15, 14]
+        assert engine.snapshot().revisions()[-1].hash.startswith("89b1b75d44414ae3")
+        assert engine.remember("Mars", "moon", "Deimos").assertions[0].revision == 5
+
+
+def test_a_question_reads_a_small_part_of_a_large_store(write):
+    with Engine.open("graph.db") as engine:
+        engine.load(
+            write("a.nt", statements("n", 60_000) + "<urn:x:Mars> <urn:p:moon> <urn:x:Io> .")
+        )
+    with Engine.open("graph.db") as engine:
+        assert Conversation(engine).ask("the moon of Mars").rows == [["Io"]]
+        pages_read, _ = engine._db._connection.status(apsw.SQLITE_DBSTATUS_CACHE_MISS)
+        assert pages_read < engine._db.value("PRAGMA store.page_count") / 20
 
 
 def test_a_folder_is_no_store(tmp_path):

@@ -11,7 +11,7 @@ from dialogue.english.text import one_line, quoted
 from dialogue.reading import Reading
 from dialogue.rendering import render_evidence
 from dialogue.response import Grammar, GroundedResponse, Path, ResponseDetail, Status
-from dialogue.telling.pages import answer
+from dialogue.telling.pages import ESSENTIAL, answer
 from kg import InputError
 
 if TYPE_CHECKING:
@@ -56,15 +56,19 @@ def _grammar(conversation: Conversation, argument: str) -> str:
 
 def _more(conversation: Conversation, argument: str) -> GroundedResponse | str:
     state = conversation.state
+    if state.unsaid and state.last:
+        count = ESSENTIAL if state.detail is ResponseDetail.CONCISE else len(state.unsaid)
+        said = [each.model_copy(update={"essential": True}) for each in state.unsaid[:count]]
+        del state.unsaid[:count]
+        return state.last.model_copy(update={"sentences": said, "path": Path.DISCOURSE})
     if state.rest:
         page = state.rest.next_page(state.grammar)
-        state.rest, state.last = page.rest, page.response
+        state.turn_to(page)
         return page.response.model_copy(update={"path": Path.DISCOURSE})
     if state.topic is None:
         text = "There is no topic yet. Ask about something first."
         return GroundedResponse.saying(text, Status.NOT_UNDERSTOOD, unread=["more"])
-    is_described = state.reading is not None and state.reading.predicate is None
-    if is_described and state.detail is not ResponseDetail.CONCISE:
+    if state.reading and state.reading.predicate is None:
         return f"That is all that is recorded about {one_line(state.topic.label)}."
     return conversation.tell(Reading(state.topic.term), Path.DISCOURSE)
 

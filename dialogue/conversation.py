@@ -79,7 +79,7 @@ class Conversation:
         state.answered = tuple(Referent(term, labels.get(term, "")) for term in page.things)
         state.listed = page.things if len(page.things) > 1 else state.listed
         state.reading = reading
-        state.rest, state.last = page.rest, page.response if page.response.triples else None
+        state.turn_to(page)
         return page.response.model_copy(update={"path": path})
 
     def _respond(self, text: str) -> GroundedResponse:
@@ -94,6 +94,9 @@ class Conversation:
         if len(words) > MOST_WORDS or len(text) > MOST_CHARACTERS:
             limits = f"{MOST_WORDS} words and {MOST_CHARACTERS:,} characters"
             return abstaining.refusal(f"That is too long for me: keep within {limits}.")
+        suggested, self.state.suggested = self.state.suggested, None
+        if suggested and text.lower().strip(" .!") in ("yes", "y", "yes please"):
+            return self._answer(suggested)
         offered = self.state.options
         self.state.options = left = picked(text, offered) if offered else []
         if len(left) > 1:
@@ -126,28 +129,32 @@ class Conversation:
         if not readings:
             find_misspellings(question)
             path, readings = self._read(question)
-        if len(readings) == 1:
-            return self.tell(readings[0], path)
-        # When a question is about something else, "it" must not next mean what came before.
+        if len(readings) != 1:
+            return self._abstain(question, path, readings)
+        response = self.tell(readings[0], path)
+        named = self.state.answered if readings[0].predicate else [self.state.topic]
+        if "who" in question.words() and len(named) == 1 and named[0]:
+            self.state.person = named[0].term
+        return response
+
+    def _abstain(self, question: Question, path: Path, readings: list[Reading]) -> GroundedResponse:
+        """When a question was about something else, "it" must not next mean what came before."""
+        state, lookup = self.state, question.lexicon.lookup
         if readings:
             if path is Path.GROUNDED:
-                self.state.drop_topic()
-            self.state.options = options(lookup, readings)
-            return abstaining.ambiguous(self.state.options, len(readings))
+                state.drop_topic()
+            state.options = options(lookup, readings)
+            return abstaining.ambiguous(state.options, len(readings))
         failure = explain(question)
-        if isinstance(failure, Unknown):
-            self.state.drop_topic()
-            return abstaining.unknown(failure)
-        return abstaining.synthesis(lookup, failure, self.state.grammar)
+        if not isinstance(failure, Unknown):
+            return abstaining.synthesis(lookup, failure, state.grammar)
+        state.drop_topic()
+        if len(failure.suggestions) == 1:
+            state.suggested = question.text.replace(failure.name, failure.suggestions[0])
+        return abstaining.unknown(failure)
 
     def _read(self, question: Question) -> tuple[Path, list[Reading]]:
-        readings, state = choose(question), self.state
-        last, is_echo = state.reading, question.words(0, 2) == ["what", "about"]
-        if is_echo and last and last.predicate and readings and not readings[0].predicate:
-            return Path.DISCOURSE, [
-                replace(last, subject=each.subject, spellings=each.spellings, remarks=each.remarks)
-                for each in readings
-            ]
+        path, readings, state = Path.GROUNDED, choose(question), self.state
         # With a topic, "and the population?" asks for a value, not for what a population is.
         properties = question.lexicon.lookup.schema.properties
         is_elliptical = not DESCRIBING.intersection(question.words()) and any(
@@ -155,7 +162,13 @@ class Conversation:
         )
         if not readings or is_elliptical:
             answered = [referent.term for referent in state.answered]
-            context = Context(state.topic.term if state.topic else None, answered, state.listed)
+            context = Context(state.reading, answered, state.listed, state.person)
             if again := choose(replace(question, things=references(question, context))):
-                return Path.DISCOURSE, again
-        return Path.GROUNDED, readings
+                path, readings = Path.DISCOURSE, again
+        last, is_echo = state.reading, question.words(0, 2) == ["what", "about"]
+        if is_echo and last and last.predicate and readings and not readings[0].predicate:
+            return Path.DISCOURSE, [
+                replace(last, subject=each.subject, spellings=each.spellings, remarks=each.remarks)
+                for each in readings
+            ]
+        return path, readings

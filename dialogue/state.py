@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from dialogue.reading import Reading
-from dialogue.response import Grammar, GroundedResponse, ResponseDetail
-from dialogue.telling.pages import Rest
+from dialogue.response import Grammar, GroundedResponse, ResponseDetail, Sentence
+from dialogue.telling.pages import Page, Rest
 from dialogue.understanding.options import Option
 from kg import Term
 
@@ -43,6 +43,9 @@ class ConversationState:
     listed: tuple[Term, ...] = ()  # the last list of several, for "the second one"
     last: GroundedResponse | None = None  # that had facts, for /why
     rest: Rest | None = None  # for "tell me more"
+    unsaid: list[Sentence] = field(default_factory=list)  # of the last page, by being concise
+    person: Term | None = None  # the last answer to "who"
+    suggested: str | None = None  # the question that "yes" would ask
     options: list[Option] = field(default_factory=list)  # on offer to the next turn
 
     def __post_init__(self) -> None:
@@ -57,12 +60,19 @@ class ConversationState:
     def record(self, speaker: Speaker, text: str, referents: tuple[Referent, ...] = ()) -> None:
         self.turns.append(ConversationTurn(Speaker(speaker), text, referents))
 
+    def turn_to(self, page: Page) -> None:
+        response, is_concise = page.response, self.detail is ResponseDetail.CONCISE
+        self.rest, self.last = page.rest, response if response.triples else None
+        self.unsaid = [
+            s for s in response.sentences if is_concise and s.fact_ids and not s.essential
+        ]
+
     def drop_topic(self) -> None:
         self.topic = self.reading = self.rest = self.last = None
-        self.answered = ()
+        self.answered, self.unsaid, self.person = (), [], None
 
     def clear(self) -> None:
         """Forget the conversation, and keep the settings."""
         self.drop_topic()
         self.turns.clear()
-        self.options, self.listed = [], ()
+        self.options, self.listed, self.suggested = [], (), None

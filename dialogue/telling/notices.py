@@ -1,5 +1,7 @@
 """The sentences of an answer that are about the answer: remarks, conflicts, and what is missing."""
 
+import re
+
 from dialogue.english.text import one_line, quoted, series
 from dialogue.reading import Reading, interpretation
 from dialogue.response import Grammar, Sentence
@@ -37,7 +39,8 @@ def dispute(disputed: Dispute, grammar: Grammar) -> Sentence:
 def nothing(account: Account) -> Sentence:
     reading, name = account.reading, one_line(account.name)
     if reading.predicate:
-        text = f"Nothing is recorded on {_topic(account, reading)}."
+        topic = _topic(account, reading)
+        text = f"Nothing is recorded {re.sub('^on what has ', 'with ', 'on ' + topic)}."
     elif usage := account.lookup.schema.properties.get(reading.subject):
         text = (
             f"{quoted(name)} is a property, used in {counted(usage.facts, 'fact')}."

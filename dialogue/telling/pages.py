@@ -17,7 +17,7 @@ from kg import Sort, Term, to_sparql
 
 MOST_ROWS = 10_000
 _CLOSEST = 4  # strands shown in place of an answer
-_ESSENTIAL = 2  # sentences
+ESSENTIAL = 2  # sentences of a page that the concise level shows
 
 _Listed = list[tuple[Strand, Value]]
 
@@ -92,7 +92,7 @@ def _page(
     evidence = Evidence(account, values + [value for _, value in listed or ()])
     agreed = [p for p in page if not any(p.strand is each.strand for each in disputed)]
     sentences = [
-        Sentence(text=text, fact_ids=evidence.ids(stated), essential=index < _ESSENTIAL)
+        Sentence(text=text, fact_ids=evidence.ids(stated), essential=index < ESSENTIAL)
         for index, (text, stated) in enumerate(tell(grammar, account, agreed))
     ]
     sentences += (notices.dispute(each, grammar) for each in disputed)

@@ -87,7 +87,8 @@ def _is_fairly_empty(question: Question, candidate: Candidate) -> bool:
     has_values_only = all(isinstance(end, Sort) and end > Sort.BLANK for end in ends)
     is_a_kind_too = any(kind.span == prop.span for kind in question.kinds)
     is_misplaced = not candidate.reading.outward and not thing.term.is_literal
-    if has_values_only and (is_a_kind_too or is_misplaced):
+    is_guessed = not prop.typed  # from a bare "where" or "when"
+    if is_guessed or (has_values_only and (is_a_kind_too or is_misplaced)):
         return False
     return not is_vocabulary or prop.term in RDFS
 

@@ -18,6 +18,10 @@ def directions(question: Question, thing: Mention, prop: Mention) -> list[tuple[
     lookup = question.lexicon.lookup
     phrase = lookup.phrase(prop.term)
     found = _by_wording(question, thing, prop, phrase)
+    # "Stars X" and "stars in X" are opposites, and there is no knowing which a property means.
+    following = question.words(prop.span.end, prop.span.end + 1)
+    if phrase.form is Form.VERB and following in (["in"], ["with"]) and len(phrase.words) == 1:
+        return [(True, 1), (False, 1)]
     if len(found) == 1 and (prop.term in lookup.symmetric or MUTUAL.intersection(phrase.words)):
         found.append((not found[0][0], 1))
     return found

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from dialogue.english.phrases import PREPOSITIONS
+from dialogue.english.verbs import verb_of
 from dialogue.reading import Reading
 from dialogue.understanding.mentions import Mention, Question, Span
 from dialogue.understanding.references import pronoun_positions
@@ -80,7 +82,9 @@ def _could_be_a_name(question: Question, span: Span) -> bool:
         return any(set(m.span.positions) < set(span.positions) for m in mentions if not m.misspelt)
 
     tokens, text = question.tokens[span.start : span.end], question.typed(span)
-    is_phrase = holds(question.things) and any(token.is_small for token in tokens)
+    is_mixed = any(w.islower() for w in text.split()) and any(w.istitle() for w in text.split())
+    has_grammar = any(t.is_small or t.word in PREPOSITIONS or verb_of(t.word) for t in tokens)
+    is_phrase = holds(question.things) and (is_mixed or (has_grammar and not text.istitle()))
     has_vocabulary = holds(question.properties + question.kinds) and text[0].islower()
     return not (tokens[0].is_small or tokens[-1].is_small or is_phrase or has_vocabulary)
 

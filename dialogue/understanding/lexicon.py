@@ -8,7 +8,7 @@ from functools import lru_cache
 import Stemmer
 
 from dialogue.english.phrases import PREPOSITIONS, Form
-from dialogue.english.questions import PLACE_WORDS, TIME_WORDS, WHEREABOUTS
+from dialogue.english.questions import NOUNS_OF_VERBS, PLACE_WORDS, TIME_WORDS, WHEREABOUTS
 from dialogue.english.text import singular
 from dialogue.english.verbs import doer_of, verb_of
 from dialogue.lookup import Lookup
@@ -17,14 +17,13 @@ from kg import Snapshot, Term
 from kg.words import lower_words, name_key, split_words
 
 _GRAMMATICAL = PREPOSITIONS | ARTICLES | BE | HAVE
-_EVENTS = {"birth": "born", "death": "died", "creation": "created", "foundation": "founded"}
 Stems = tuple[str, ...]
 
 
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     """One stem for `owns`, `owned` and `owner`, and for `child` and `children`."""
-    verb = verb_of(_EVENTS.get(word, word)) or doer_of(word)
+    verb = verb_of(NOUNS_OF_VERBS.get(word, word)) or doer_of(word)
     root = verb.base if verb else singular(name_key(word))
     return str(Stemmer.Stemmer("english").stemWord(root))  # a Stemmer cannot be shared by threads
 

@@ -163,6 +163,12 @@ def _add_named(
     question: Question, span: Span, matches: list[Match], misspelt: bool = False
 ) -> None:
     lookup, text = question.lexicon.lookup, question.typed(span)
+    # Beside a name, a title is a job.
+    titled = [m.term for m in matches if m.naming is Naming.TITLE and not m.language]
+    labels = lookup.snapshot.names.labels(titled) if titled else {}
+    matches = [
+        m for m in matches if m.naming is not Naming.TITLE or labels.get(m.term, m.name) == m.name
+    ]
     best: dict[Term, Match] = {}
     for match in sorted(matches, key=lambda m: (m.name != text, m.role is not Role.DATA)):
         best.setdefault(match.term, match)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from dialogue.english.questions import ORDINALS
 from dialogue.persons import is_person
+from dialogue.reading import Reading
 from dialogue.understanding.mentions import Mention, Question, Span
 from dialogue.understanding.tokens import POSSESSIVES, PRONOUNS
 from kg import Term
@@ -15,9 +16,10 @@ _PLURAL = {"they", "them", "their"}
 
 
 class Context(NamedTuple):
-    topic: Term | None
+    last: Reading | None
     answered: Sequence[Term]  # by the last answer
     listed: Sequence[Term]  # by the last answer that gave several, as they were shown
+    person: Term | None  # the last answer to "who"
 
 
 def references(question: Question, context: Context) -> list[Mention]:
@@ -54,13 +56,20 @@ def _ordinals(question: Question, listed: Sequence[Term]) -> Iterator[Mention]:
 
 
 def _antecedents(question: Question, word: str, context: Context) -> Iterator[tuple[Term, int]]:
-    """The topic comes before the answer. Between two people, the data or the user must say."""
-    several = len(context.answered) > 1
-    if context.topic is None or (several and word in _PLURAL):  # no reading holds several things
+    """Each thing that a pronoun may mean, and its rank: the topic comes before the answer."""
+    several, lookup = len(context.answered) > 1, question.lexicon.lookup
+    if context.last is None or (several and word in _PLURAL):  # no reading holds several things
         return
-    for recency, term in enumerate([context.topic, *(() if several else context.answered)]):
-        person = is_person(question.lexicon.lookup, term)
-        if word in _PERSONAL and person is not False:
-            yield term, int(person is None)
-        elif word not in _PERSONAL and not (person and word in ("it", "its")):
-            yield term, recency
+    recent = [context.last.subject, *(() if several else context.answered)]
+    persons = {term: is_person(lookup, term) for term in filter(None, [*recent, context.person])}
+    if word not in _PERSONAL:
+        fitting = (term for term in recent if not (persons[term] and word in ("it", "its")))
+        yield from ((term, rank) for rank, term in enumerate(fitting))
+        return
+    likely = [t for t, known in persons.items() if known or (known is None and t == context.person)]
+    people = likely or [term for term in recent if persons[term] is None]
+    # "Who manages her?" does not ask the last question again. Otherwise, two people rank alike.
+    is_same_property = any(each.term == context.last.predicate for each in question.properties)
+    if is_same_property and len(people) > 1:
+        people = [term for term in people if term != context.last.subject]
+    yield from ((term, 0) for term in people)

@@ -28,7 +28,7 @@ from dialogue.understanding.tokens import (
     Token,
 )
 from kg import Kind, Sort, Term
-from kg.vocabulary import RDF, RDFS
+from kg.vocabulary import CLASS_CLASSES, RDF, RDFS
 from kg.words import lower_words
 
 _ANYWHERE = WH_WORDS | BE | ARTICLES | ASKING
@@ -155,6 +155,9 @@ def _has_subclasses(question: Question, kind: Term) -> bool:
     lookup, seen, below = question.lexicon.lookup, {kind}, {kind}
     while below := {t.subject for t in lookup.triples(None, [RDFS.subClassOf], below)} - seen:
         seen |= below
+    if kind not in CLASS_CLASSES:  # in a list, "Dog is a Mammal" may make a class a member
+        classes = (each.term for each in lookup.schema.members if each.typed)
+        seen |= {fact.subject for fact in lookup.triples(classes, [RDF.type], [kind])}
     return any(Kind(each) in lookup.schema.members for each in seen - {kind})
 
 

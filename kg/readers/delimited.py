@@ -22,7 +22,9 @@ def read_delimited(file: InputFile) -> Grid:
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
     delimiter = file.options.delimiter or _detect(file)
     quoted = delimiter not in "\t|" or _uses_quotes(file, delimiter)
-    if delimiter != _BY_SUFFIX.get(file.suffix):
+    if not any(delimiter in line for line in islice(file.text(), _SAMPLE)):
+        file.notes.warnings.append("no delimiter found, so it is one column; --delimiter names one")
+    elif delimiter != _BY_SUFFIX.get(file.suffix):
         file.notes.decisions.append(
             f"cells are separated by {_DELIMITERS.get(delimiter, delimiter)}"
         )

@@ -89,7 +89,7 @@ class Table:
             if len(words) > 1 and in_headings[singularize(words[-1])] > 2:
                 words.pop()  # it describes the columns, as in country-codes
             if words:
-                noun = singularize(words[-1])
+                noun = "staff member" if words[-1] == "staff" else singularize(words[-1])
                 return " ".join([*words[:-1], noun]), noun != words[-1]
         return "record", False
 

@@ -92,6 +92,28 @@ def test_how_heavy_is_the_second_one(load, chat):
     load("planets.csv", "name,mass\nVenus,4.87\nEarth,5.97\nMars,0.64\n")
     assert chat.ask("list the planets").prose == "The planets are Earth, Mars and Venus."
     assert chat.ask("how heavy is the second one?").prose == "The mass of Mars is 0.64."
+    assert chat.ask("what about the first one?").prose == "The mass of Earth is 5.97."
+
+
+def test_he_is_the_last_answer_to_who(load, chat):
+    load("a.txt", "s|p|o\nDune|written_by|Herbert\nDune|published_in|1965\nBob|boss|Ann\n")
+    for words in ("who is the author of Dune", "when was it published"):
+        assert chat.ask(words).status == "answered"
+    assert chat.ask("who is he").prose == "Herbert wrote Dune."
+    chat.ask("who is Bob's boss")
+    assert chat.ask("who is her boss").prose == "Nothing is recorded on the boss of Ann."
+
+
+def test_yes_takes_up_a_suggestion(world):
+    assert world.ask("the age of Quill").suggestions == ["Ada Quill"]
+    assert world.ask("yes").rows == [["52"]]
+
+
+def test_more_goes_on_at_the_concise_level(world):
+    world.ask("/detail concise")
+    texts = [world.say(words).text for words in ("Ada Quill", "more", "more", "more")]
+    assert [" ".join(texts).count(fact) for fact in ("52", "api", "Austin")] == [1, 1, 1]
+    assert texts[-1].startswith("That is all")
 
 
 def test_tell_me_more_widens_and_then_ends(world):

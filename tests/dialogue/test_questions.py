@@ -106,6 +106,8 @@ def test_nothing_recorded_is_not_the_other_direction(world, question):
         ("what is Mill's name", "name"),
         ("what indirectly depends on api", "indirectly"),
         ("who owns it", "it"),
+        ("who painted Solaris", "painted"),
+        ("where is Texas", "where"),
         ("list the services with replicas > 2", ">"),
     ],
 )
@@ -169,6 +171,17 @@ def test_a_kind_is_not_taken_for_a_property_that_is_missing(load, chat):
     assert chat.ask("the services of Core").status == "not_understood"
 
 
+def test_a_title_beside_a_name_is_a_job(load, chat):
+    load("staff.csv", "name,title\nAnn,Director\nBob,Engineer\nDan,Engineer\n")
+    assert chat.ask("who is an Engineer").prose == "Engineer is the title of Bob and Dan."
+
+
+def test_a_preposition_can_turn_a_verb_round(load, chat):
+    load("a.ttl", ":Alien :starring :Hurt .")
+    assert chat.ask("who starred in Alien").rows == [["Hurt"]]
+    assert chat.ask("what did Hurt star in").rows == [["Alien"]]
+
+
 def test_two_near_names_are_a_choice(load, chat):
     load("a.ttl", ":Marina :age 1 . :Marisa :age 2 .")
     assert chat.ask("age of Marida").choices == ["Marina", "Marisa"]
@@ -192,8 +205,9 @@ def test_names_made_of_small_words(load, chat):
     assert chat.ask("what is a tom").status == "unknown"
 
 
-def test_a_kind_with_subclasses_is_not_listed_in_part(load, chat):
-    load("a.ttl", ":a a :Pet . :b a :Dog . :Dog rdfs:subClassOf :Pet .")
+@pytest.mark.parametrize("below", ["rdfs:subClassOf", "a"])
+def test_a_kind_with_subclasses_is_not_listed_in_part(load, chat, below):
+    load("a.ttl", f":a a :Pet . :b a :Dog . :Dog {below} :Pet .")
     assert chat.ask("list the pets").status == "not_understood"
 
 

@@ -82,6 +82,13 @@ def test_a_first_triple_that_is_like_no_other_is_no_header(load, facts, first):
     assert tuple(first.split(",")) in facts()
 
 
+def test_spaces_are_a_delimiter_only_when_named(load, facts):
+    text = "Mars orbits Sun\nEarth orbits Sun\n"
+    assert "--delimiter" in load("a.txt", text).warnings[0]
+    load("a.txt", text, delimiter=" ")
+    assert facts() == {("Mars", "orbits", "Sun"), ("Earth", "orbits", "Sun")}
+
+
 def test_a_flag_is_no_confidence(load):
     assert load("a.csv", "Ann,Sales,Paris,1\nBob,Sales,Rome,0\n").decisions[0].startswith("a table")
 

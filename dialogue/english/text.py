@@ -35,7 +35,7 @@ def series(items: Sequence[str], conjunction: str = "and") -> str:
     """`a, b and c`, with semicolons when the items have commas of their own."""
     if len(items) < 2:
         return "".join(items)
-    if any(", " in item and item[0] != "“" for item in items):
+    if any(", " in item and item[0] not in "“(" for item in items):
         return f"{'; '.join(items[:-1])}; {conjunction} {items[-1]}"
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
 

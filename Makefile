@@ -18,6 +18,7 @@ format: .venv/dev
 	$(BIN)/ruff check --fix .
 
 bench: .venv/runtime
+	$(BIN)/python tests/benchmarks/queries.py
 	$(BIN)/python tests/benchmarks/scale.py
 
 $(BIN)/pip:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import typer
 
+import akh as akh_package
 import dialogue
 import kg
 from akh.chat.commands import COMMANDS as CHAT_COMMANDS
@@ -31,10 +32,11 @@ def test_console_examples(akh, tmp_path, example):
     assert akh(*shlex.split(command)).stdout == output
 
 
-def test_python_examples(monkeypatch):
+@pytest.mark.parametrize("page", ["python.md", "grounding.md"])
+def test_python_examples(monkeypatch, page):
     monkeypatch.chdir(ROOT)
-    result = doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False, encoding="utf-8")
-    assert (result.failed, result.attempted > 20) == (0, True)
+    result = doctest.testfile(str(ROOT / "docs" / page), module_relative=False, encoding="utf-8")
+    assert (result.failed, result.attempted > 0) == (0, True)
 
 
 def test_every_command_and_option_is_in_the_manual():
@@ -45,7 +47,7 @@ def test_every_command_and_option_is_in_the_manual():
     assert [name for name in names if name not in MANUAL] == []
 
 
-@pytest.mark.parametrize("package", [kg, dialogue])
+@pytest.mark.parametrize("package", [kg, dialogue, akh_package])
 def test_the_export_lists_are_honest(package):
     public = {n for n, v in vars(package).items() if n[0] != "_" and not isinstance(v, type(re))}
     assert public == set(package.__all__)

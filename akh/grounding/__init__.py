@@ -1,0 +1,1 @@
+"""Grounding a design: how hard to look, where to look first, and what may leave the machine."""

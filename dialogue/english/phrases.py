@@ -6,6 +6,8 @@ from enum import Enum, auto
 
 from dialogue.english.text import common_noun, with_article
 from dialogue.english.verbs import (
+    BE,
+    HAVE,
     base_of,
     is_noun_too,
     is_participle,
@@ -22,8 +24,6 @@ PREPOSITIONS = {
     *("of", "on", "over", "than", "through", "to", "under", "upon", "using", "via"),
     *("with", "within"),
 }
-_BE = {"is", "are", "was", "were"}
-_HAVE = {"has", "have", "had"}
 # In "X lost to Y" and "X died in Y", the participle is a past tense.
 _ACTIVE = {
     *("acted", "appeared", "borrowed", "competed", "contributed", "died", "ended", "expired"),
@@ -118,14 +118,14 @@ def phrase_for(predicate: Term, name: str, *, links: bool) -> Phrase:
     if links and len(words) > 1 and words[-1].lower() == "id":
         words.pop()
     first, *rest = words
-    if first in _HAVE:
+    if first in HAVE:
         is_noun = rest and rest[-1] not in PREPOSITIONS
         return Phrase(Form.NOUN, " ".join(rest)) if is_noun else _phrase(Form.VERB, "has", *rest)
     if first in ("does", "do", "did", "can", "cannot", "must") and rest:
         return _phrase(Form.VERB, *words)
     if links and not rest and (verb := verb_of_gerund(first)):  # starring
         return Phrase(Form.VERB, verb.present)
-    if first in _BE and rest:
+    if first in BE and rest:
         return _after_be(rest)
     if links and len(words) > 2 and is_participle(first) and words[1] in PREPOSITIONS:
         return replace(_after_be(words[:2]), object_noun=" ".join(words[2:]))  # usedByTeam

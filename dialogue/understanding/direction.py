@@ -6,10 +6,10 @@ The data must not settle this where the words do. If nothing depends on X, the a
 
 from dialogue.english.phrases import Form, Phrase
 from dialogue.english.questions import MUTUAL
-from dialogue.english.verbs import doer_of, is_participle, verb_of
+from dialogue.english.verbs import BE, DO, HAVE, doer_of, is_participle, verb_of
 from dialogue.understanding.lexicon import content_words
 from dialogue.understanding.mentions import Mention, Question
-from dialogue.understanding.tokens import BE, DO, HAVE, POSSESSIVES, WH_WORDS
+from dialogue.understanding.tokens import POSSESSIVES, WH_WORDS
 from kg.words import lower_words
 
 

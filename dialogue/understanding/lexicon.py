@@ -10,9 +10,9 @@ import Stemmer
 from dialogue.english.phrases import PREPOSITIONS, Form
 from dialogue.english.questions import NOUNS_OF_VERBS, PLACE_WORDS, TIME_WORDS, WHEREABOUTS
 from dialogue.english.text import singular
-from dialogue.english.verbs import doer_of, verb_of
+from dialogue.english.verbs import BE, HAVE, doer_of, verb_of
 from dialogue.lookup import Lookup
-from dialogue.understanding.tokens import ARTICLES, BE, HAVE
+from dialogue.understanding.tokens import ARTICLES
 from kg import Snapshot, Term
 from kg.words import lower_words, name_key, split_words
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from dialogue.english.phrases import Form
 from dialogue.english.questions import TIME_WORDS
 from dialogue.english.text import is_plural
-from dialogue.english.verbs import doer_of, verb_of
+from dialogue.english.verbs import BE, DO, HAVE, doer_of, verb_of
 from dialogue.reading import Reading
 from dialogue.understanding.direction import directions
 from dialogue.understanding.lexicon import content_words, stem
@@ -18,10 +18,7 @@ from dialogue.understanding.mentions import Mention, Question
 from dialogue.understanding.tokens import (
     ARTICLES,
     ASKING,
-    BE,
     DESCRIBING,
-    DO,
-    HAVE,
     LINKING,
     POSSESSIVES,
     WH_WORDS,

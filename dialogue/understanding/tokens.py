@@ -3,10 +3,9 @@
 import re
 from typing import NamedTuple
 
+from dialogue.english.verbs import BE, DO, HAVE
+
 WH_WORDS = {"what", "which", "who", "whom"}
-BE = {"is", "are", "was", "were"}
-DO = {"do", "does", "did"}
-HAVE = {"has", "have", "had"}
 ARTICLES = {"a", "an", "the"}
 PRONOUNS = {"it", "he", "she", "him", "her", "this", "that", "they", "them"}
 POSSESSIVES = {"its", "his", "her", "their"}

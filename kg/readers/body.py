@@ -41,7 +41,7 @@ def _check_widths(grid: Grid, header: list[str], rows: list[GridRow]) -> None:
         if any(cells[len(header) :]):
             cause = f"the row has {len(cells)} cells, and {len(header)} were expected"
             raise grid.error(f"{cause}; a cell that holds the delimiter needs quotes", number)
-    needed = max(index for index, heading in enumerate(header) if heading) + 1
+    needed = max((index for index, heading in enumerate(header, 1) if heading), default=0)
     if short := [number for number, cells in rows if len(cells) < needed]:
         grid.warn(f"{counted(len(short), 'row')} with too few cells, first on line {short[0]}")
 

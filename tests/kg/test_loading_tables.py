@@ -109,6 +109,10 @@ def test_a_blank_heading_is_named_in_a_warning(load, facts):
     assert ("Mars", "column 2", "red") in facts()
 
 
+def test_records_whose_only_key_is_blank(load):
+    assert "blank heading" in load("a.jsonl", '{"": "Mars"}\n{"": "Venus"}\n').warnings[0]
+
+
 def test_a_repeated_heading_loses_nothing(load, facts):
     load("a.csv", "name,phone,phone\nAda,a1,b2\n")
     assert {("Ada", "phone", "a1"), ("Ada", "phone 2", "b2")} <= facts()

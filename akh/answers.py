@@ -37,7 +37,7 @@ def answer_json(
 
 @dataclass
 class Batch:
-    """Gives one answer for each line. A bad line gets one too, and is noted in `errors`."""
+    """Gives one answer for each line. A bad line gets one too, and goes to `on_error`."""
 
     new_conversation: Callable[[], Conversation]
     rendered: bool

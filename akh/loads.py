@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from akh.terminal import progress_display, warn
-from dialogue.english.text import one_line
+from dialogue.english.text import fact_line, one_line
 from kg import Engine, FileReport, Sample, Snapshot
 from kg.words import counted
 
@@ -51,8 +51,7 @@ def _lines(file: FileReport, before: Snapshot, after: Snapshot, dry_run: bool) -
 def _examples(snapshot: Snapshot, sign: str, sample: Sample) -> Iterator[str]:
     labels = snapshot.names.labels(term for triple in sample.examples for term in triple)
     for triple in sample.examples:
-        names = (one_line(labels.get(term, "(unnamed)")) for term in triple)
-        shown = (n if len(n) <= _LONGEST_TERM else n[:_LONGEST_TERM] + "…" for n in names)
-        yield f"  {sign} {' | '.join(shown)}"
+        names = (labels.get(term, "(unnamed)") for term in triple)
+        yield f"  {sign} {fact_line(names, _LONGEST_TERM)}"
     if more := sample.count - len(sample.examples):
         yield f"  {sign} … and {more:,} more"

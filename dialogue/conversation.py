@@ -55,8 +55,9 @@ class Conversation:
         """Takes a turn, and sends the reply through the channel as well as returning it."""
         state = self.state
         response = self._respond(text.encode(errors="replace").decode())
-        stamp = {"grammar": state.grammar, "revision": self.engine.snapshot().revision}
-        response = response if response.is_grounded else response.model_copy(update=stamp)
+        if not response.is_grounded:
+            stamp = {"grammar": state.grammar, "revision": self.engine.snapshot().revision}
+            response = response.model_copy(update=stamp)
         message = OutboundMessage.of(response, state.detail)
         discussed = (state.topic, *state.answered) if state.topic and response.is_grounded else ()
         state.record(Speaker.OPERATOR, text)
@@ -126,8 +127,7 @@ class Conversation:
         question = Question(text, lexicon)
         find_mentions(question)
         path, readings = self._read(question)
-        if not readings:
-            find_misspellings(question)
+        if not readings and find_misspellings(question):
             path, readings = self._read(question)
         if len(readings) != 1:
             return self._abstain(question, path, readings)

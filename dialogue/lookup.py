@@ -6,7 +6,7 @@ from functools import cached_property
 
 from dialogue.english.phrases import Phrase, phrase_for
 from dialogue.english.text import common_noun, one_line
-from kg import Kind, OneOf, Pattern, Query, Snapshot, Sort, Term, Triple, Var
+from kg import OneOf, Pattern, Query, Snapshot, Sort, Term, Triple, Var
 from kg.vocabulary import OWL, RDF, RDFS, SKOS
 
 _S, _P, _O = Var("s"), Var("p"), Var("o")
@@ -40,12 +40,16 @@ class Lookup:
     def phrase(self, predicate: Term, links: bool | None = None) -> Phrase:
         """`links` says whether its values are things; by default, whether any are."""
         if (predicate, links) not in self._phrases:
-            ends = self.schema.ends(predicate)
-            usually = not ends or any(isinstance(end, Kind) or end <= Sort.BLANK for end in ends)
+            usually = not self.has_values_only(predicate)
             name = one_line(self.label(predicate))
             phrase = phrase_for(predicate, name, links=usually if links is None else links)
             self._phrases[predicate, links] = phrase
         return self._phrases[predicate, links]
+
+    def has_values_only(self, predicate: Term) -> bool:
+        """Whether a property is in use, and never leads to a thing."""
+        ends = self.schema.ends(predicate)
+        return bool(ends) and all(isinstance(end, Sort) and end > Sort.BLANK for end in ends)
 
     def triples(
         self,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from dialogue.english.text import one_line, series
+from dialogue.english.text import fact_line, one_line, series
 from dialogue.response import Citation, GroundedResponse, GroundedTriple, ResponseDetail
 from kg.provenance import confidence_level
 from kg.words import counted
@@ -104,8 +104,7 @@ class _Evidence:
 
 
 def _triple(triple: GroundedTriple) -> str:
-    parts = map(one_line, (triple.subject, triple.predicate, triple.object))
-    return " | ".join(p if len(p) <= _LONGEST_TERM else p[:_LONGEST_TERM] + "…" for p in parts)
+    return fact_line((triple.subject, triple.predicate, triple.object), _LONGEST_TERM)
 
 
 def _places(citations: list[Citation]) -> str:

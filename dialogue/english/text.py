@@ -1,7 +1,7 @@
 """Small pieces of sentence-making."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from inflection import pluralize, singularize
 
@@ -21,6 +21,11 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
+
+
+def fact_line(parts: Iterable[str], longest: int) -> str:
+    """`subject | predicate | object`, with each part cut to a length."""
+    return " | ".join(p if len(p) <= longest else p[:longest] + "…" for p in map(one_line, parts))
 
 
 def quoted(text: str) -> str:

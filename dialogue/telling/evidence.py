@@ -64,6 +64,11 @@ def rivals(account: Account, strand: Strand) -> list[tuple[Value, Fact]]:
     return sorted(pairs, key=lambda pair: (-pair[1].confidence, -len(pair[1].assertions)))
 
 
+def values_to_tell(account: Account, strand: Strand, offset: int, limit: int) -> list[Value]:
+    """Some of a strand's values; but all of a conflict's, the most trusted first."""
+    return [value for value, _ in rivals(account, strand)] or account.values(strand, offset, limit)
+
+
 class Dispute(NamedTuple):
     """The rival values of one subject's property, the most trusted first."""
 

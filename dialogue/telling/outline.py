@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from dialogue.english.text import one_line
 from dialogue.telling.account import Account, Strand, Value
-from dialogue.telling.evidence import rivals
+from dialogue.telling.evidence import rivals, values_to_tell
 from dialogue.telling.importance import Tier, in_order
 from kg import Sort
 from kg.vocabulary import RDF, naming
@@ -70,8 +70,7 @@ def filled(account: Account, passage: Passage) -> Passage:
     size = strand.total if strand.total <= _SHORT else _SAMPLE
     if passage.tier in (None, Tier.KIND) or passage.offset:
         size = _VALUES
-    values = [value for value, _ in rivals(account, strand)]
-    values = values or account.values(strand, passage.offset, size)
+    values = values_to_tell(account, strand, passage.offset, size)
     return replace(passage, values=tuple(_glossed(account, strand, value) for value in values))
 
 

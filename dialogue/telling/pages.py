@@ -10,7 +10,14 @@ from dialogue.reading import Reading, interpretation
 from dialogue.response import Grammar, GroundedResponse, Sentence, Status
 from dialogue.telling import notices
 from dialogue.telling.account import Account, Strand, Value
-from dialogue.telling.evidence import MOST_FACTS, Evidence, disputes, gaps, rivals, triples_of
+from dialogue.telling.evidence import (
+    MOST_FACTS,
+    Evidence,
+    disputes,
+    gaps,
+    triples_of,
+    values_to_tell,
+)
 from dialogue.telling.grammars import tell
 from dialogue.telling.outline import Passage, filled, first_page, next_page, outline, worth_telling
 from kg import Sort, Term, to_sparql
@@ -120,8 +127,7 @@ def _all_values(account: Account, strands: list[Strand], limit: int) -> _Listed:
     listed: _Listed = []
     for strand in strands:
         if len(listed) < limit:
-            values = [value for value, _ in rivals(account, strand)]
-            values = values or account.values(strand, 0, limit - len(listed))
+            values = values_to_tell(account, strand, 0, limit - len(listed))
             listed += ((strand, value) for value in values)
     return listed
 

@@ -83,8 +83,7 @@ def _is_fairly_empty(question: Question, candidate: Candidate) -> bool:
     is_vocabulary = any(each.span == thing.span for each in question.kinds + question.properties)
     if prop is None:
         return not is_vocabulary or "who" not in question.words()
-    ends = question.lexicon.lookup.schema.ends(prop.term)
-    has_values_only = all(isinstance(end, Sort) and end > Sort.BLANK for end in ends)
+    has_values_only = question.lexicon.lookup.has_values_only(prop.term)
     is_a_kind_too = any(kind.span == prop.span for kind in question.kinds)
     is_misplaced = not candidate.reading.outward and not thing.term.is_literal
     is_guessed = not prop.typed  # from a bare "where" or "when"

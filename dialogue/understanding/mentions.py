@@ -109,8 +109,8 @@ def find_subject(question: Question) -> None:
     question.properties = []
 
 
-def find_misspellings(question: Question) -> None:
-    """Adds the near names of spans that hold a word which nothing else explains."""
+def find_misspellings(question: Question) -> bool:
+    """Adds the near names of spans with a word that nothing else explains. True if it found any."""
     lost, names = set(question.unmentioned()), question.lexicon.lookup.snapshot.names
     spans = [
         span
@@ -128,6 +128,7 @@ def find_misspellings(question: Question) -> None:
         near = [name for name in names.near(text) if is_typo(text, name)]
         for matches in names.find(name for name in near if name_key(name) not in parts).values():
             _add_named(question, span, matches, misspelt=True)
+    return any(mention.misspelt for mention in question.things)
 
 
 def _add_implied(question: Question) -> None:

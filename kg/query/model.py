@@ -74,6 +74,12 @@ class Query:
         return list(dict.fromkeys(part for part in parts if isinstance(part, Var)))
 
     @property
+    def terms(self) -> list[Term]:
+        """The constants in its patterns and filters."""
+        parts = [part for pattern in self.where for part in pattern if isinstance(part, Term)]
+        return parts + [term for f in self.filters if isinstance(f, OneOf) for term in f.terms]
+
+    @property
     def selected(self) -> list[Var]:
         return [column for column in self.select if isinstance(column, Var)]
 

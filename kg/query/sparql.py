@@ -6,9 +6,7 @@ from kg.terms import Term
 
 def to_sparql(query: Query) -> str | None:
     """The query's text, or None when it names a blank node, which SPARQL cannot refer to."""
-    terms = [part for pattern in query.where for part in pattern if isinstance(part, Term)]
-    terms += [term for f in query.filters if isinstance(f, OneOf) for term in f.terms]
-    if any(term.is_blank for term in terms):
+    if any(term.is_blank for term in query.terms):
         return None
     body = [" ".join(map(_part, pattern)) + " ." for pattern in query.where]
     body += map(_filter, query.filters)

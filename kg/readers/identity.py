@@ -6,11 +6,11 @@ name is never enough, or a planet would become a god.
 
 from collections import Counter, defaultdict
 
-from kg.readers.resolver import Resolver
+from kg.readers.resolver import Resolver, kind_noun
 from kg.readers.table import Table
 from kg.terms import Term
 from kg.vocabulary import CLASS_CLASSES
-from kg.words import counted, lower_words, name_key
+from kg.words import counted, name_key
 
 _Namesakes = dict[str, Term]  # known things of one kind, by the name of a row
 
@@ -43,10 +43,10 @@ def _known_rows(table: Table, resolver: Resolver) -> dict[int, Term]:
             return {}
         if is_own_kind or _is_about(table, names, namesakes, resolver):
             if kind and not table.grid.file.options.kind:
-                table.kind, table.kind_name = kind, " ".join(lower_words(kind.local_name))
+                table.kind, table.kind_name = kind, kind_noun(kind)
             return _match_rows(table, namesakes, resolver)
         if kind and is_most:
-            noun = " ".join(lower_words(kind.local_name))
+            noun = kind_noun(kind)
             table.grid.warn(
                 f"{counted(len(namesakes), 'row')} with the name of a known {noun}, kept apart"
                 f" from it; if they are the same, add --kind '{noun}'"

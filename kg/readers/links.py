@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from kg.readers.columns import Column, find_column
-from kg.readers.resolver import Resolver
+from kg.readers.resolver import Resolver, kind_noun
 from kg.readers.table import Table
 from kg.readers.values import TEXT, is_quantity
 from kg.terms import Term
@@ -71,7 +71,7 @@ def _link(table: Table, column: Column, resolver: Resolver, wanted: str | None) 
     for text, (whole, *pieces) in parts.items():
         if whole in found or (pieces and all(piece in found for piece in pieces)):
             column.targets[text] = [found[p] for p in ([whole] if whole in found else pieces)]
-    kind = " ".join(lower_words(target.kind.local_name)) if target.kind else "known thing"
+    kind = kind_noun(target.kind) if target.kind else "known thing"
     by = f'"{target.by.local_name}"' if target.by else "name"
     table.grid.decide(f'"{column.heading}" links each row to its {kind}, by {by}')
     if lost := [text for text in parts if text not in column.targets]:

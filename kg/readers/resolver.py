@@ -7,9 +7,14 @@ from functools import cached_property
 from kg.statements import Holder, Known
 from kg.terms import Term
 from kg.vocabulary import PREFIXES, PROPERTY_CLASSES, RDF, RDFS, Naming, naming
-from kg.words import name_key
+from kg.words import lower_words, name_key
 
 ROWS = "<urn:akh:row:"
+
+
+def kind_noun(kind: Term) -> str:
+    """A class as a report calls it: `ExhaustFan` is `exhaust fan`."""
+    return " ".join(lower_words(kind.local_name))
 
 
 class Resolver:

@@ -86,7 +86,7 @@ class TripleList:
             return True
         if predicate in resolver.properties:
             return not resolver.properties[predicate]
-        # Numbers that are mostly subjects too are ids.
+        # Numbers that are all subjects too are ids.
         are_values = found is not TEXT or all(map(is_quantity, values))
         return are_values and not all(value in self._subjects for value in values)
 

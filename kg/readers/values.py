@@ -33,10 +33,10 @@ _SERIAL_DATE = re.compile(r"[34]\d{4}")  # days since 1900: the years 1982 to 20
 _DATE_HEADING = re.compile(r'date|[a-z]{3}ed( on| at|_on|_at)?"', re.IGNORECASE)
 _CODE = re.compile(r"0\d+")
 _LIST = re.compile(r"[\d-]+(,[\d-]+)+")
-_MONTH_NAMES = (
-    "january february march april may june july august september october november december"
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july", "august"),
+    *("september", "october", "november", "december"),
 )
-MONTHS = _MONTH_NAMES.split()
 _CLOCK = r"(?:[T ](?P<clock>\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)(?P<zone>Z|[+-]\d\d:\d\d)?)?"
 _DATES = [
     re.compile(form + _CLOCK, re.ASCII)
@@ -85,7 +85,7 @@ def read_date(text: str, order: DateOrder = DateOrder.DMY) -> Term | None:
         pair = parts["first"], parts["second"]
         parts["day"], parts["month"] = pair if order is DateOrder.DMY else pair[::-1]
     elif "name" in parts:
-        months = (n for n, name in enumerate(MONTHS, 1) if name.startswith(parts["name"].lower()))
+        months = (n for n, name in enumerate(_MONTHS, 1) if name.startswith(parts["name"].lower()))
         parts["month"] = next(months, 0)
     try:
         day = date(int(parts["year"]), int(parts["month"]), int(parts["day"])).isoformat()

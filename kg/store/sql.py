@@ -13,9 +13,7 @@ _ABSENT = -1  # the id of a term that the store has never met
 
 
 def run_query(db: Database, view: View, query: Query) -> list[Row]:
-    constants = [part for pattern in query.where for part in pattern if isinstance(part, Term)]
-    constants += [term for f in query.filters if isinstance(f, OneOf) for term in f.terms]
-    matches, values = _matches(query, ids_of(db, constants), view)
+    matches, values = _matches(query, ids_of(db, query.terms), view)
     keys = ", ".join(map(_column, query.selected))
     page = f"LIMIT {-1 if query.limit is None else int(query.limit)} OFFSET {int(query.offset)}"
     if query.counts:

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from akh.terminal import progress_display, warn
-from dialogue.english.text import fact_line, one_line
+from dialogue.english.text import fact_line
 from kg import Engine, FileReport, Sample, Snapshot
+from kg.text import one_line
 from kg.words import counted
 
 _LONGEST_TERM = 60

@@ -7,8 +7,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from dialogue.english.text import printable
 from kg import Progress
+from kg.text import printable
 
 _PATIENCE = 1.0  # seconds before a load shows its progress
 _LOG_INTERVAL = 5.0  # seconds between lines of progress in a log

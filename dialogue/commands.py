@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from dialogue.english.text import one_line, quoted
+from dialogue.english.text import quoted
 from dialogue.reading import Reading
 from dialogue.rendering import render_evidence
 from dialogue.response import Grammar, GroundedResponse, Path, ResponseDetail, Status
 from dialogue.telling.pages import ESSENTIAL, answer
 from kg import InputError
+from kg.text import one_line
 
 if TYPE_CHECKING:
     from dialogue.conversation import Conversation

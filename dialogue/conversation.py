@@ -6,7 +6,7 @@ from dataclasses import replace
 from dialogue import abstaining
 from dialogue.channel import OperatorChannel, OutboundMessage
 from dialogue.commands import COMMANDS, Command
-from dialogue.english.text import capitalised, one_line, printable
+from dialogue.english.text import capitalised
 from dialogue.intents import CommandIntent, Pleasantry, classify
 from dialogue.lookup import Lookup
 from dialogue.reading import Reading
@@ -25,6 +25,7 @@ from dialogue.understanding.options import options, picked
 from dialogue.understanding.references import Context, references
 from dialogue.understanding.tokens import DESCRIBING
 from kg import Engine, InputError
+from kg.text import one_line, printable
 
 MOST_WORDS = 60
 MOST_CHARACTERS = 2_000

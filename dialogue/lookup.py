@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from dialogue.english.phrases import Phrase, phrase_for
-from dialogue.english.text import common_noun, one_line
+from dialogue.english.text import common_noun
 from kg import OneOf, Pattern, Query, Snapshot, Sort, Term, Triple, Var
+from kg.text import one_line
 from kg.vocabulary import OWL, RDF, RDFS, SKOS
 
 _S, _P, _O = Var("s"), Var("p"), Var("o")

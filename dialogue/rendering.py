@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from dialogue.english.text import fact_line, one_line, series
+from dialogue.english.text import fact_line, series
 from dialogue.response import Citation, GroundedResponse, GroundedTriple, ResponseDetail
 from kg.provenance import confidence_level
+from kg.text import one_line
 from kg.words import counted
 
 _MOST_PLACES = 4  # listed for one source

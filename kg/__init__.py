@@ -8,11 +8,12 @@ from kg.query import Count, InLanguage, OneOf, Pattern, Query, Row, Var, to_spar
 from kg.reports import FileReport, LoadReport, Progress, Sample
 from kg.schema import Kind, Schema
 from kg.snapshot import Snapshot
+from kg.store.code import Part
 from kg.terms import Sort, Term, Triple
 
 __all__ = [
     "Assertion", "Count", "Derivation", "Engine", "Fact", "FileReport", "FormatError",
     "InLanguage", "InputError", "KgError", "Kind", "LoadReport", "Match", "Names", "NotFoundError",
-    "OneOf", "Pattern", "Progress", "Query", "Revision", "Role", "Row", "Sample", "Schema",
+    "OneOf", "Part", "Pattern", "Progress", "Query", "Revision", "Role", "Row", "Sample", "Schema",
     "Snapshot", "Sort", "Source", "StoreError", "Term", "Triple", "Var", "to_sparql",
 ]  # fmt: skip

@@ -16,6 +16,8 @@ from kg.errors import InputError, NotFoundError
 from kg.paths import real_path
 from kg.provenance import Derivation, Fact, Role, checked_confidence
 from kg.reports import LoadReport, Progress
+from kg.statements import Statement
+from kg.store.code import CodeIndex, code_generation
 from kg.store.database import Database
 from kg.store.known import known_things
 from kg.store.snapshot import StoreSnapshot
@@ -23,7 +25,7 @@ from kg.store.sources import Action, Origin
 from kg.store.stage import Edit, Stage, staging
 from kg.store.view import head
 from kg.store.writer import Written, no_progress, rehearse, write
-from kg.terms import Triple, checked_triple
+from kg.terms import Term, Triple, checked_triple
 
 if TYPE_CHECKING:
     import rdflib
@@ -43,7 +45,7 @@ class Engine:
         self._clock = clock or (lambda: datetime.now(UTC))
         self._db = Database(path)
         self._writing = threading.RLock()
-        self._latest: StoreSnapshot | None = None
+        self._latest: tuple[object, StoreSnapshot] | None = None
 
     @classmethod
     def open(
@@ -89,16 +91,24 @@ class Engine:
         return EngineDataset(EngineStore(self.snapshot, self._change), default_union=True)
 
     def snapshot(self, revision: int | None = None) -> StoreSnapshot:
-        """The graph as it is now, with what other programs have written, or at a revision."""
+        """The graph as it is now, with what other programs have written, or at a revision.
+
+        Code belongs to no revision, so only the first has it.
+        """
         self._db.find_file()
         newest = head(self._db)
-        if revision is not None and not 0 <= revision <= newest:
-            raise NotFoundError(f"there is no revision {revision}; the newest is {newest}")
-        if revision not in (None, newest):
+        if revision is not None:
+            if not 0 <= revision <= newest:
+                raise NotFoundError(f"there is no revision {revision}; the newest is {newest}")
             return StoreSnapshot(self._db, revision)
-        if self._latest is None or self._latest.revision != newest:
-            self._latest = StoreSnapshot(self._db, newest)
-        return self._latest
+        state = (newest, code_generation(self._db))
+        if self._latest is None or self._latest[0] != state:
+            self._latest = state, StoreSnapshot(self._db, newest, code=True)
+        return self._latest[1]
+
+    def code(self, key: str) -> CodeIndex:
+        """A source with the code role, whether or not the store has it yet."""
+        return CodeIndex(self._db, self._staging, key)
 
     def load(
         self,
@@ -138,6 +148,20 @@ class Engine:
         """
         origin = Origin(source, Role(role))
         return self._change({origin: triples}, {}, confidence=confidence, derivation=derivation)
+
+    def replace(
+        self,
+        sources: Mapping[str, Iterable[Statement]],
+        *,
+        derivation: Derivation = Derivation.ASSERTED,
+        role: Role = Role.DATA,
+    ) -> int | None:
+        """Make these statements all that their sources say. Gives the revision, if any is new."""
+        with self._staging() as stage:
+            for name, statements in sources.items():
+                edit = Edit(_checked(Origin(name, Role(role))), Action.LOAD, Derivation(derivation))
+                stage.add(edit, map(_checked_statement, statements))
+            return self._write(stage).revision
 
     def remember(self, subject: str, predicate: str, value: str, confidence: float = 1.0) -> Fact:
         """Store a fact under the actor's name. Names mean what they would in a list of triples."""
@@ -179,9 +203,7 @@ class Engine:
         confidence = checked_confidence(confidence)
         with self._staging() as stage:
             for origin in {**additions, **retractions}:
-                if not origin.name.strip() or not origin.name.isprintable():
-                    raise InputError(f"{origin.name!r} cannot name a source")
-                edit = Edit(origin, Action.EDIT, Derivation(derivation))
+                edit = Edit(_checked(origin), Action.EDIT, Derivation(derivation))
                 added = map(checked_triple, additions.get(origin, ()))
                 stage.add(edit, ((*triple, None, None, confidence) for triple in added))
                 stage.retract(edit, retractions.get(origin, ()))
@@ -199,6 +221,20 @@ class Engine:
             return self._clock().astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
         return write(stage, self.actor, now, reason and _storable(reason), progress)
+
+
+def _checked(origin: Origin) -> Origin:
+    if not origin.name.strip() or not origin.name.isprintable():
+        raise InputError(f"{origin.name!r} cannot name a source")
+    return origin
+
+
+def _checked_statement(statement: Statement) -> Statement:
+    s, p, o, graph, place, confidence = statement
+    checked_triple(Triple(Term(s), Term(p), Term(o)))
+    if graph or (place and not place.isprintable()):
+        raise InputError(f"a statement here takes no graph, and a printable place: {place!r}")
+    return s, p, o, None, place, checked_confidence(confidence)
 
 
 def _storable(text: str) -> str:

@@ -15,6 +15,7 @@ class Role(StrEnum):
     DATA = "data"
     VOCABULARY = "vocabulary"
     RECORD = "record"
+    CODE = "code"  # a derived index, outside the chain of revisions
 
 
 class Derivation(StrEnum):

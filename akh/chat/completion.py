@@ -7,9 +7,9 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 
 from dialogue import Conversation
-from dialogue.english.text import one_line
 from dialogue.understanding.tokens import SMALL_WORDS
 from kg import KgError
+from kg.text import one_line
 
 _LONGEST_NAME = 6  # words
 _MOST = 12

@@ -15,8 +15,8 @@ from akh.chat.turns import take_turn
 from akh.stores import own_folder
 from akh.terminal import wrapped
 from dialogue import Conversation, OperatorChannel, OutboundMessage
-from dialogue.english.text import one_line
 from kg import KgError
+from kg.text import one_line
 from kg.words import counted
 
 _STYLE = Style.from_dict(

@@ -5,27 +5,17 @@ from collections.abc import Iterable, Sequence
 
 from inflection import pluralize, singularize
 
+from kg.text import shortened
 from kg.words import FOREIGN, split_case
 
-# Control characters, and those that reorder the text around them.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _VOWEL_SOUND = re.compile(r"(?!uni|use|usu|uti|eu|one\b)[aeiou]|hour|honest|heir|8|1[18]\b", re.I)
 _SAME_IN_PLURAL = {"data", "metadata", "media", "software", "hardware", "staff", "gas", "alias"}
 _ALWAYS_PLURAL = {"headquarters", "premises", "coordinates", "earnings"}
 
 
-def printable(text: str) -> str:
-    """The text with terminal escapes spelled out, so that showing it can do nothing else."""
-    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
-
-
-def one_line(text: str) -> str:
-    return printable(" ".join(text.split()))
-
-
 def fact_line(parts: Iterable[str], longest: int) -> str:
     """`subject | predicate | object`, with each part cut to a length."""
-    return " | ".join(p if len(p) <= longest else p[:longest] + "…" for p in map(one_line, parts))
+    return " | ".join(shortened(part, longest) for part in parts)
 
 
 def quoted(text: str) -> str:

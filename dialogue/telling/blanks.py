@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dialogue.english.phrases import Form, Phrase
-from dialogue.english.text import one_line, plural, series, singular, with_article
+from dialogue.english.text import plural, series, singular, with_article
 from dialogue.lookup import Lookup
 from kg import Term, Triple
+from kg.text import one_line
 from kg.vocabulary import OWL, RDF
 
 _DEEPEST = 4

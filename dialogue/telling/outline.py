@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from dialogue.english.text import one_line
 from dialogue.telling.account import Account, Strand, Value
 from dialogue.telling.evidence import rivals, values_to_tell
 from dialogue.telling.importance import Tier, in_order
 from kg import Sort
+from kg.text import one_line
 from kg.vocabulary import RDF, naming
 
 _STRANDS = 14  # on a page

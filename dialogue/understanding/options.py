@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from dialogue.english.text import one_line
 from dialogue.lookup import Lookup
 from dialogue.reading import Reading, interpretation
 from dialogue.understanding.references import position
 from dialogue.understanding.tokens import tokenise
 from kg import Term
+from kg.text import one_line
 from kg.vocabulary import RDF, naming
 from kg.words import lower_words, name_key
 

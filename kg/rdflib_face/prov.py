@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from kg.provenance import Role
 from kg.store.snapshot import StoreSnapshot
 from kg.terms import XSD, Term, Triple
 from kg.vocabulary import RDF, RDFS, Namespace
@@ -27,10 +28,13 @@ def describe(snapshot: StoreSnapshot) -> Iterator[Triple]:
         if revision.reason:
             yield Triple(activity, RDFS.comment, Term.literal(revision.reason))
     for source in snapshot.sources():
-        graph, revision = Term.iri(source.iri), revisions[source.revision - 1]
+        graph = Term.iri(source.iri)
         yield Triple(graph, RDF.type, PROV.Entity)
         yield Triple(graph, RDFS.label, Term.literal(source.name))
         yield Triple(graph, AKH.role, Term.literal(source.role))
+        if source.role is Role.CODE:
+            continue
+        revision = revisions[source.revision - 1]
         yield Triple(graph, PROV.wasGeneratedBy, _activity(revision.number))
         yield Triple(graph, PROV.wasAttributedTo, Term.mint("actor", revision.actor))
         yield Triple(graph, PROV.generatedAtTime, Term.literal(revision.time, XSD + "dateTime"))

@@ -1,6 +1,5 @@
 """An input file: its format, its hash, and its bytes or text."""
 
-import codecs
 import gzip
 import hashlib
 import io
@@ -15,6 +14,7 @@ from typing import IO, TextIO, cast
 from kg.errors import InputError
 from kg.paths import real_path
 from kg.readers.options import Format, LoadOptions, Notes
+from kg.text import likely_encoding
 
 LARGEST = 1 << 30  # bytes, unpacked, of a file whose format cannot be streamed
 
@@ -118,7 +118,7 @@ class InputFile(Input):
     def _encoding(self) -> str:
         if self.data.startswith(b"PK\x03\x04"):
             raise self.error("this is a zip file; if it is a workbook, add --format xlsx")
-        encoding = self.options.encoding or _likely_encoding(self.data)
+        encoding = self.options.encoding or likely_encoding(self.data)
         try:
             start = self.data.decode(encoding)[:4096]
         except UnicodeError as error:
@@ -145,11 +145,3 @@ class InputFile(Input):
             raise self.error("there is no such file") from error
         except OSError as error:
             raise self.error(f"it cannot be read: {error.strerror or error}") from error
-
-
-def _likely_encoding(data: bytes) -> str:
-    """No statistics: detectors take short UTF-8 files in Chinese for Windows-1252."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    has_no_utf_8 = not data.isascii() and data.decode("utf-8", "ignore").isascii()
-    return "cp1252" if has_no_utf_8 else "utf-8"

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Self
 
-from kg.errors import StoreError
+from kg.errors import InputError, StoreError
+from kg.provenance import Role
 from kg.store.chain import FIRST_HASH, change_digest, reason_digest, revision_hash
 from kg.store.database import PATIENCE, POLL, Database, listed
 from kg.store.sources import Origin, relative_path
@@ -112,6 +113,9 @@ class Pending:
         )
 
     def _source_id(self, origin: Origin) -> int:
+        held = self._db.value("SELECT role FROM source WHERE name = ?", origin.name)
+        if Role.CODE in (origin.role, held):
+            raise InputError(f"{origin.name} is an index of code, and changes only with the code")
         number = self._db.value(
             """INSERT INTO source (name, iri, role, path, relative_path) VALUES (?, ?, ?, ?4, ?5)
                ON CONFLICT (name) DO UPDATE

@@ -12,7 +12,7 @@ from typing import Any
 import apsw
 
 from kg.errors import FormatError, InputError, StoreError
-from kg.store.layout import APPLICATION_ID, FORMAT, TABLES
+from kg.store.layout import APPLICATION_ID, CODE_FORMAT, FORMAT, TABLES
 
 PATIENCE = 60.0  # seconds to wait for another writer
 POLL = 0.004
@@ -152,10 +152,10 @@ class Database:
             return True
         if owner != APPLICATION_ID:
             raise FormatError(f"{self.path} is another program's database, not an akh store")
-        if version != FORMAT:
+        if version not in (FORMAT, CODE_FORMAT):
             raise FormatError(
-                f"{self.path} has store format {version}, and this akh reads format {FORMAT};"
-                " upgrade akh to open it"
+                f"{self.path} has store format {version}, and this akh reads those up to"
+                f" {CODE_FORMAT}; upgrade akh to open it"
             )
         return False
 

@@ -74,7 +74,8 @@ def _is_new_version(db: Database, edit: Edit) -> bool:
     return not any(edit.repeats(state) for state in source_states(db, head(db)))
 
 
-def _stored(table: str) -> str:
+def with_stored_ids(table: str) -> str:
+    """A staged table as `x`, joined to its terms' ids in the store as `s`, `p` and `o`."""
     joins = (f"CROSS JOIN stored_id {c} ON {c}.staged = x.{c}" for c in "spo")
     return f"{table} x {' '.join(joins)}"
 
@@ -86,7 +87,7 @@ def _fill_additions(db: Database, index: int, derivation: str) -> None:
             CREATE TABLE addition AS
             SELECT s.id AS s, p.id AS p, o.id AS o, ifnull(g.id, 0) AS graph,
                    max(confidence) AS confidence, ? AS derivation, place
-            FROM {_stored("staged")} LEFT JOIN stored_id g ON g.staged = x.graph
+            FROM {with_stored_ids("staged")} LEFT JOIN stored_id g ON g.staged = x.graph
             WHERE edit = ? GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4""",
         derivation,
         index,
@@ -98,7 +99,8 @@ def _fill_held(db: Database, index: int, action: Action, changes: str) -> None:
     facts, values = "assertion a", []
     if action is Action.EDIT:
         facts = f"""(SELECT s, p, o FROM addition UNION
-                     SELECT s.id, p.id, o.id FROM {_stored("staged_retraction")} WHERE edit = ?)
+                     SELECT s.id, p.id, o.id FROM {with_stored_ids("staged_retraction")}
+                     WHERE edit = ?)
                     CROSS JOIN assertion a USING (s, p, o)"""
         values = [index]
     db.run(

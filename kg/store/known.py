@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from kg.provenance import term_hash
+from kg.provenance import Role, term_hash
 from kg.statements import Holder
 from kg.store.database import Database, listed
 from kg.store.dictionary import indexed_key, own_name
@@ -112,14 +112,15 @@ class KnownThings:
 
 @contextmanager
 def known_things(db: Database, view: View, replaced: Collection[str] = ()) -> Iterator[KnownThings]:
-    """Looks things up, leaving out what the `replaced` sources said before.
+    """Looks things up, leaving out code, records, and what the `replaced` sources said before.
 
     Use it within `staging`. The stage is indexed only meanwhile, as indexes slow its filling.
     """
     stale = db.column(
-        """SELECT c.id FROM json_each(?) j CROSS JOIN source s ON s.name = j.value
-           CROSS JOIN change c ON c.source = s.id""",
+        """SELECT c.id FROM source s CROSS JOIN change c ON c.source = s.id
+           WHERE name IN (SELECT value FROM json_each(?)) OR role = ?""",
         listed(replaced),
+        Role.RECORD,
     )
     current = View(view.revision, view.newest, (*view.hidden, *stale))
     for name, columns in _INDEXES.items():

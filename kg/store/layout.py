@@ -2,6 +2,7 @@
 
 APPLICATION_ID = int.from_bytes(b"akh\0")
 FORMAT = 1
+CODE_FORMAT = 2  # the same tables, once they have held a source with the code role
 
 # A term's id is a serial number times SORTS, plus its Sort, so SQL can tell things from
 # numbers without a join.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from kg.names import Names
-from kg.provenance import Assertion, Derivation, Fact, Revision, Source, fact_id
+from kg.provenance import Assertion, Derivation, Fact, Revision, Role, Source, fact_id
 from kg.query import OneOf, Pattern, Query, Row, Var
 from kg.schema import Schema
 from kg.store import summary
@@ -23,9 +23,9 @@ _PAGE = 5_000  # assertions read at a time by a scan
 
 
 class StoreSnapshot:
-    def __init__(self, db: Database, revision: int) -> None:
+    def __init__(self, db: Database, revision: int, *, code: bool = False) -> None:
         self._db = db
-        self.view = View.at(db, revision)
+        self.view = View.at(db, revision, code=code)
 
     @property
     def revision(self) -> int:
@@ -49,7 +49,10 @@ class StoreSnapshot:
 
     def sources(self) -> list[Source]:
         return [
-            state.source for state in self.states.values() if state.action is not Action.WITHDRAW
+            state.source
+            for state in self.states.values()
+            if state.action is not Action.WITHDRAW
+            and (self.view.code or state.source.role is not Role.CODE)
         ]
 
     def revisions(self) -> list[Revision]:

@@ -2,7 +2,8 @@
 
 The counts are those of one revision. Any other revision's are found by counting again only the
 subjects that changed in between. A writer stores that difference after it commits; if it dies
-first, readers work it out for themselves until the next write.
+first, readers work it out for themselves until the next write. Code is counted apart, in the
+transaction that changes it.
 """
 
 from collections import Counter
@@ -26,13 +27,17 @@ Counts = Counter[Key]
 
 SIZE: Key = ("size", 0, 0, 0)
 _REVISION: Key = ("revision", 0, 0, 0)
+_CODE = "code "  # before the measures of code
 _CHUNK = 5_000  # subjects counted at a time
 _MOST_KINDS = 8  # of one thing, at either end of a link; bounds their product
 
 
 def counts_at(db: Database, view: View) -> Counts:
-    counts = Counter({tuple(row[:4]): row[4] for row in db.run("SELECT * FROM summary")})
-    counts.update(_difference(db, View.at(db, counts[_REVISION]), view))
+    counts: Counts = Counter()
+    for measure, s, p, o, count in db.run("SELECT * FROM summary"):
+        if view.code or not measure.startswith(_CODE):
+            counts[measure.removeprefix(_CODE), s, p, o] += count
+    counts.update(_difference(db, counts[_REVISION], view.revision))
     return +counts
 
 
@@ -41,15 +46,28 @@ def catch_up(db: Database) -> None:
     counted = "SELECT coalesce(sum(count), 0) FROM summary WHERE measure = 'revision'"
     goal = head(db)
     while (revision := db.value(counted)) < goal:
-        difference = _difference(db, View.at(db, revision), View.at(db, goal))
+        difference = _difference(db, revision, goal)
         with db.transaction():
             if db.value(counted) == revision:
-                db.run_many(
-                    "INSERT INTO summary VALUES (?, ?, ?, ?, ?)"
-                    " ON CONFLICT DO UPDATE SET count = count + excluded.count",
-                    [(*key, count) for key, count in difference.items() if count],
-                )
-                db.run("DELETE FROM summary WHERE count = 0")
+                _store(db, difference)
+
+
+def recount_code(db: Database, old: list[int], new: list[int]) -> None:
+    """Counts the replacement of some parts by others, while the store holds both."""
+    touched = db.column(
+        "SELECT s FROM json_each(?) j CROSS JOIN assertion ON added = j.value", listed(old + new)
+    )
+    before, after = (View(0, -1, tuple(hidden), code=True) for hidden in (new, old))
+    _store(db, _recount(db, set(touched), before, after), _CODE)
+
+
+def _store(db: Database, difference: Counts, prefix: str = "") -> None:
+    db.run_many(
+        "INSERT INTO summary VALUES (?, ?, ?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET count = count + excluded.count",
+        [(prefix + measure, *key, count) for (measure, *key), count in difference.items() if count],
+    )
+    db.run("DELETE FROM summary WHERE count = 0")
 
 
 def to_schema(db: Database, counts: Counts) -> Schema:
@@ -74,20 +92,24 @@ def to_schema(db: Database, counts: Counts) -> Schema:
     return merge_untyped(Schema(properties, members, holders, links))
 
 
-def _difference(db: Database, old: View, new: View) -> Counts:
-    difference = Counter({_REVISION: new.revision - old.revision})
-    if old.revision == new.revision:
-        return difference
-    low, high = sorted((old.revision, new.revision))
+def _difference(db: Database, old: int, new: int) -> Counts:
+    if old == new:
+        return Counter()
+    low, high = sorted((old, new))
     changes = f"(SELECT id FROM change WHERE revision > {low} AND revision <= {high})"
-    touched = set(
-        db.column(
-            f"SELECT s FROM assertion WHERE added IN {changes}"
-            f" UNION SELECT s FROM assertion WHERE withdrawn IN {changes}"
-        )
+    touched = db.column(
+        f"SELECT s FROM assertion WHERE added IN {changes}"
+        f" UNION SELECT s FROM assertion WHERE withdrawn IN {changes}"
     )
+    difference = _recount(db, set(touched), View.at(db, old), View.at(db, new))
+    difference[_REVISION] = new - old
+    return difference
+
+
+def _recount(db: Database, touched: set[int], old: View, new: View) -> Counts:
+    difference: Counts = Counter()
     before, after = _Census(db, old), _Census(db, new)
-    if low:
+    if old.newest and new.newest:
         for chunk in _chunks(touched):
             was, now = before.kinds(chunk), after.kinds(chunk)
             moved = listed(node for node in chunk if was[node] != now[node])
@@ -126,7 +148,7 @@ class _Census:
 
     def count(self, subjects: list[int]) -> Counts:
         counts: Counts = Counter()
-        if not self._view.revision:
+        if not self._view.newest:
             return counts
         rows = self._db.run(f"SELECT a.s, a.p, a.o, a.added {self._facts}", listed(subjects))
         facts = {row[:3] for row in rows}

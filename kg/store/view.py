@@ -13,24 +13,27 @@ class View:
 
     Ids are given out when a write begins and revisions when it ends, so a set below `newest`
     may be pending or belong to a later revision. History is never rewritten, so a view stays
-    true without holding a transaction open.
+    true without holding a transaction open. The exception is `code`: those sets have negative
+    ids, belong to no revision, and are seen as they are now or not at all.
     """
 
     revision: int
     newest: int
     hidden: tuple[int, ...]
+    code: bool = False
 
     @classmethod
-    def at(cls, db: Database, revision: int) -> View:
+    def at(cls, db: Database, revision: int, *, code: bool = False) -> View:
         newest = db.value(
-            "SELECT id FROM change WHERE +revision <= ? ORDER BY id DESC LIMIT 1", revision
+            "SELECT id FROM change WHERE id > 0 AND +revision <= ? ORDER BY id DESC LIMIT 1",
+            revision,
         )
         hidden = db.column(
             "SELECT id FROM change WHERE (revision IS NULL OR revision > ?) AND +id < ?",
             revision,
             newest,
         )
-        return cls(revision, newest or 0, tuple(hidden))
+        return cls(revision, newest or 0, tuple(hidden), code)
 
     def holds(self, assertion: str = "a") -> str:
         """An SQL condition on the assertion with that alias."""
@@ -39,7 +42,8 @@ class View:
 
     def _includes(self, change: str) -> str:
         hidden = f" AND {change} NOT IN ({','.join(map(str, self.hidden))})" if self.hidden else ""
-        return f"({change} <= {self.newest}{hidden})"
+        ids = f"<= {self.newest}" if self.code else f"BETWEEN 1 AND {self.newest}"
+        return f"({change} {ids}{hidden})"
 
 
 def head(db: Database) -> int:

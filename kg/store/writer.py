@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 
 from kg.errors import StoreError
@@ -49,7 +49,7 @@ def write(
     differences, revision = {}, None
     with Pending(db) as pending:
         pending.claim(stage.edits)
-        _store_terms(stage, pending, progress)
+        store_terms(stage, pending.step, progress)
         for index, edit in enumerate(stage.edits):
             progress(f"comparing {edit.origin.name}", 0, None)
             differences[edit] = compare(stage, index)
@@ -64,13 +64,16 @@ def write(
     return Written(differences, revision)
 
 
-def _store_terms(stage: Stage, pending: Pending, progress: Progress) -> None:
+def store_terms(
+    stage: Stage, step: Callable[[], AbstractContextManager[None]], progress: Progress = no_progress
+) -> None:
+    """Adds the stage's new terms, a batch to each `step`, and fills `stored_id`."""
     db = stage.db
     db.run(_STORED_ID)
     for start in _batches(stage.term_count):
         progress("storing names and values", start, stage.term_count)
         low, high = (start + 1) * SORTS, (start + BATCH + 1) * SORTS
-        with pending.step():
+        with step():
             free = db.value(f"SELECT (ifnull(max(id), 0) / {SORTS} + 1) * {SORTS} FROM term")
             db.run(
                 f"""INSERT INTO stored_id SELECT id, ifnull({_STORED}, id + ?)

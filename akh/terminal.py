@@ -6,11 +6,15 @@ import textwrap
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from kg import Progress
 from kg.text import printable
 
-_PATIENCE = 1.0  # seconds before a load shows its progress
+if TYPE_CHECKING:
+    from rich.status import Status
+
+_PATIENCE = 1.0  # seconds before work shows its progress
 _LOG_INTERVAL = 5.0  # seconds between lines of progress in a log
 
 
@@ -40,19 +44,19 @@ def wrapped(text: str) -> str:
 @contextmanager
 def progress_display() -> Iterator[Progress]:
     """Progress on standard error: one line that changes in a terminal, else a line now and then."""
-    from rich.console import Console
-    from rich.text import Text
-
     due = time.monotonic() + _PATIENCE
-    status = Console(stderr=True).status("")
-    is_terminal = sys.stderr.isatty()
+    status: Status | None = None
 
     def report(activity: str, done: int, total: int | None) -> None:
-        nonlocal due
+        nonlocal due, status
         if time.monotonic() < due:
             return
         amount = f": {done / total:.0%}" if total else f": {done:,} statements" * bool(done)
-        if is_terminal:
+        if sys.stderr.isatty():
+            from rich.console import Console
+            from rich.text import Text
+
+            status = status or Console(stderr=True).status("")
             status.update(Text(printable(activity + amount)))
             status.start()
         else:
@@ -62,4 +66,5 @@ def progress_display() -> Iterator[Progress]:
     try:
         yield report
     finally:
-        status.stop()
+        if status:
+            status.stop()

@@ -1,5 +1,6 @@
 """A response as text, at each level of detail."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from dialogue.english.text import fact_line, series
@@ -9,6 +10,7 @@ from kg.text import one_line
 from kg.words import counted
 
 _MOST_PLACES = 4  # listed for one source
+_NUMBERED = re.compile(r"(?:.*, )?[a-z]+ \d+(?:$|, )")
 _LONGEST_TERM = 100
 
 
@@ -113,6 +115,9 @@ def _places(citations: list[Citation]) -> str:
     places = list(dict.fromkeys(one_line(each.place) for each in citations if each.place))
     if len(places) < 2:
         return "".join(f", {place}" for place in places)
+    if not all(_NUMBERED.match(place) for place in places):
+        more = [f"{len(places) - _MOST_PLACES:,} more"] * (len(places) > _MOST_PLACES)
+        return f", {series([*places[:_MOST_PLACES], *more])}"
     rows = [place.split(", column ")[0].rpartition(" ") for place in places]
     if len({unit for unit, _, _ in rows}) > 1:
         return f", {counted(len(places), 'place')}"

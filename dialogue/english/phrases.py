@@ -86,7 +86,8 @@ class Phrase:
     @property
     def is_adjective(self) -> bool:
         """Whether it is complete without an object, as `active` and `deprecated` are."""
-        return self.form in (Form.STATE, Form.EVENT) and PREPOSITIONS.isdisjoint(self.words)
+        is_open = {*PREPOSITIONS, "because"}.intersection(self.words)
+        return self.form in (Form.STATE, Form.EVENT) and not is_open
 
     def verb(self, *, plural: bool = False) -> str:
         """What stands between a fact's subject and its object, for forms that are no noun."""
@@ -127,6 +128,8 @@ def phrase_for(predicate: Term, name: str, *, links: bool) -> Phrase:
         return Phrase(Form.VERB, verb.present)
     if first in BE and rest:
         return _after_be(rest)
+    if rest[-1:] == ["because"]:
+        return _phrase(Form.VERB if is_present(first) else Form.STATE, *words)
     if links and len(words) > 2 and is_participle(first) and words[1] in PREPOSITIONS:
         return replace(_after_be(words[:2]), object_noun=" ".join(words[2:]))  # usedByTeam
     return _verbal(words, links) or (

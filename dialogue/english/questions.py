@@ -17,6 +17,8 @@ MEASURES = {
 # The words that `when` and `where` stand for in a property's name: birthDate, birthPlace.
 TIME_WORDS = {"date", "year", "time", "day"}
 PLACE_WORDS = {"place", "location", "located", "address", "city", "town"}
+# And those that `why` stands for: blockedBecause, cancellationReason.
+CAUSE_WORDS = {"because", "cause", "reason"}
 # A property whose name has one of these may answer `where`.
 WHEREABOUTS = {*PLACE_WORDS, "in", "at", "on", "from", "country", "region", "headquarters"}
 # Relations that hold both ways, whichever way a graph records them.

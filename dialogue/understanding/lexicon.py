@@ -8,7 +8,13 @@ from functools import lru_cache
 import Stemmer
 
 from dialogue.english.phrases import PREPOSITIONS, Form
-from dialogue.english.questions import NOUNS_OF_VERBS, PLACE_WORDS, TIME_WORDS, WHEREABOUTS
+from dialogue.english.questions import (
+    CAUSE_WORDS,
+    NOUNS_OF_VERBS,
+    PLACE_WORDS,
+    TIME_WORDS,
+    WHEREABOUTS,
+)
 from dialogue.english.text import singular
 from dialogue.english.verbs import BE, HAVE, doer_of, verb_of
 from dialogue.lookup import Lookup
@@ -46,8 +52,9 @@ class Lexicon:
             for predicate in lookup.schema.properties
             for name in sorted(self.names_of(predicate))
         )
-        # By the words that are left when `when` or `where` stands for the rest.
+        # By the words that are left when `when`, `where` or `why` stands for the rest.
         self.timed, self.placed = (self._without(words) for words in (TIME_WORDS, PLACE_WORDS))
+        self.caused = self._without(CAUSE_WORDS)
         classes = [kind.term for kind in lookup.schema.members if kind.typed]
         self.kinds = self._index(
             (kind, name) for kind in classes for name in (lookup.label(kind), kind.local_name)

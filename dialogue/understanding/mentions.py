@@ -138,6 +138,11 @@ def _add_implied(question: Question) -> None:
         for noun in MEASURES.get(pair[1], ()) if pair[0] == "how" else ():
             measured = lexicon.properties.get(stems(noun), ())
             question.properties += (Mention(Span(n, n + 2), p, noun) for p in measured)
+    if words[:1] == ["why"]:
+        for span in question.spans():
+            text = question.typed(span)
+            caused = lexicon.caused.get(stems(text), ()) if content_words(text) else ()
+            question.properties += (Mention(span, p, text) for p in caused)
     for asking, index in ((question.when(), lexicon.timed), (question.where(), lexicon.placed)):
         if asking:
             question.properties += (Mention(asking, p, "") for p in index.get((), ()))

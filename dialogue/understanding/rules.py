@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from dialogue.english.phrases import Form
-from dialogue.english.questions import TIME_WORDS
+from dialogue.english.questions import CAUSE_WORDS, TIME_WORDS
 from dialogue.english.text import is_plural
 from dialogue.english.verbs import BE, DO, HAVE, doer_of, verb_of
 from dialogue.reading import Reading
@@ -169,7 +169,7 @@ def _is_same_property(prop: Mention, question: Question) -> bool:
 
 
 def _question_words(question: Question, prop: Mention, ends: Collection[Kind | Sort]) -> set[int]:
-    """The positions of `when`, `where`, `how many` and `how much`, if the property answers them."""
+    """The positions of `when`, `where`, `why` and `how many`, if the property answers them."""
     lexicon, words, found = question.lexicon, question.words(), set[int]()
     phrase = lexicon.lookup.phrase(prop.term)
     is_year = Sort.NUMBER in ends and phrase.form is not Form.NOUN  # founded: 1845
@@ -178,6 +178,8 @@ def _question_words(question: Question, prop: Mention, ends: Collection[Kind | S
         found.update(when.positions)
     if (where := question.where()) and lexicon.says_where(prop.term) and not is_time:
         found.update(where.positions)
+    if words[0] == "why" and CAUSE_WORDS & {*phrase.words} and content_words(prop.typed):
+        found.add(0)
     is_count = words[1:2] == ["many"] and prop.span.start == 2 and is_plural(phrase.text)
     if words[0] == "how" and ends == {Sort.NUMBER} and (is_count or words[1:2] == ["much"]):
         found.update((0, 1))

@@ -23,10 +23,13 @@ _VENDOR_PREFIXES = (
     r"|[sr]k_(?:live|test)_|whsec_|AIza|ya29\.|GOCSPX-|do[opr]_v1_|shp(?:at|ss|ca|pa)_|dckr_pat_"
     r"|hv[sb]\.|lin_api_|sntry[su]_|NRAK-|PMAK-|ATATT|sq0(?:atp|csp)-|dapi|key-|AGE-SECRET-KEY-"
 )
+_PEM = (
+    r"(?s)-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----.*?(?:-----END [A-Z ]{0,50}-----|\Z)"
+)
 # Where a pattern has a group called `secret`, only that is taken out.
 _CERTAIN = (
     rf"(?i)(?:api[_-]?key|secret|password|token)[=:]\s*+{_VALUE}",
-    r"(?s)-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----.*?(?:-----END [A-Z ]{0,50}-----|\Z)",
+    _PEM,
     r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]*+){1,3}",
     rf"\b(?:{_VENDOR_PREFIXES})[A-Za-z0-9]{{24}}[\w-]*+",
     r"\b\d{8,10}:AA[\w-]{30,}+|\b[0-9a-f]{32}-us\d{1,2}\b",  # vendors' tokens with no prefix
@@ -54,6 +57,11 @@ _SPOKEN = re.compile(
     rf"(?i)(?=\b(?:{_NAME}|pw|pin|key)\b(?: (?:for|of|on)(?: \S{{1,30}}){{1,3}}? (?:is|was|to))?"
     rf"(?: (?:is|was|to|as|now|still|set))*+ (?P<secret>{_VALUE}))"
 )
+# In lower case, something that a line has if any pattern here can match in it.
+_HINT = re.compile(
+    rb"key|secret|pass|pw|pin |token|cred|auth|bearer|basic|cookie|sess|sid=|sig|code=|log ?in"
+    rb"|identified|hook|@| -[pua]|--user|(?<![a-z0-9])[a-z0-9]{16}|\d(?:[\w.=-]{15})"
+)
 _WORD = re.compile(r"[A-Za-z0-9+/_=-]{24,}")
 _DIGEST = re.compile(r"(?i)sha-?\d|md5|checksum|digest|integrity|\bh1:|fingerprint|\bssh-\w|\bhash")
 _REFERENCE = re.compile(
@@ -71,6 +79,22 @@ def sanitize_grounding_query(query: str) -> str:
             pieces += [query[end:start], REDACTED]
         end = max(end, stop)
     return "".join([*pieces, query[end:]])
+
+
+def redact_lines(text: str) -> str:
+    """The same for a long text, looking closely only at the lines that hint at a secret.
+
+    Line numbers stay as they were.
+    """
+    if "PRIVATE KEY" in text:
+        text = re.sub(_PEM, lambda key: REDACTED + "\n" * key[0].count("\n"), text)
+    lowered, pieces, end = text.encode("ascii", "replace").lower(), [], 0
+    while hint := _HINT.search(lowered, end):
+        start = text.rfind("\n", 0, hint.start()) + 1
+        stop = text.find("\n", hint.end()) % (len(text) + 1)
+        pieces += [text[end:start], sanitize_grounding_query(text[start:stop])]
+        end = stop
+    return "".join([*pieces, text[end:]])
 
 
 def _certain(text: str) -> Iterator[Span]:

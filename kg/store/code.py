@@ -43,7 +43,7 @@ class CodeIndex:
     @property
     def stamp(self) -> str | None:
         """What the last `update` was given. Empty if it did not finish; None if there was none."""
-        return self._held(_WHOLE).get(_WHOLE)
+        return self.stamps(_WHOLE).get(_WHOLE)
 
     @property
     def location(self) -> str | None:
@@ -58,7 +58,7 @@ class CodeIndex:
         Each batch of parts is a transaction, so what an interrupted update did is kept.
         """
         self._db.find_file(create=True)
-        origin, held = Origin(name, Role.CODE, graph=self._iri), self._held()
+        origin, held = Origin(name, Role.CODE, graph=self._iri), self.stamps()
         wanted = {part.key: part for part in parts}
         changed = [part for key, part in wanted.items() if held.get(key) != part.stamp]
         gone = held.keys() - wanted.keys() - {_WHOLE}
@@ -73,7 +73,7 @@ class CodeIndex:
         if self.stamp is None:
             return False
         with db.transaction():
-            summary.recount_code(db, old := self._ids(self._held()), [])
+            summary.recount_code(db, old := self._ids(self.stamps()), [])
             self._erase(old)
             db.run("DELETE FROM source WHERE iri = ?", self._iri)
         return True
@@ -146,7 +146,8 @@ class CodeIndex:
             listed(keys),
         )
 
-    def _held(self, key: str | None = None) -> dict[str, str]:
+    def stamps(self, key: str | None = None) -> dict[str, str]:
+        """Those of the parts that it holds: of all, or of one."""
         self._db.find_file()
         return dict(
             self._db.run(

@@ -1,0 +1,61 @@
+"""Time limits that work can see, and that a caller can hold it to."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class OutOfTimeError(Exception):
+    """A deadline has passed. It is no TimeoutError, which handlers of OSError would swallow."""
+
+
+class Deadline:
+    def __init__(self, seconds: float = math.inf) -> None:
+        self._end = time.monotonic() + seconds
+
+    @property
+    def left(self) -> float:
+        return max(self._end - time.monotonic(), 0)
+
+    @property
+    def timeout(self) -> float | None:
+        """The time left, for functions that take None for no limit."""
+        return None if self._end == math.inf else self.left
+
+    @property
+    def passed(self) -> bool:
+        return not self.left
+
+    def check(self) -> None:
+        if self.passed:
+            raise OutOfTimeError
+
+    def within(self, seconds: float) -> "Deadline":
+        return Deadline(min(seconds, self.left))
+
+
+def in_background(work: Callable[[], T]) -> Future[T]:
+    """Starts work on a thread that, unlike an executor's, never keeps the program from ending."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(work())
+            except BaseException as error:
+                future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def wait_for(future: Future[T], deadline: Deadline) -> T:
+    try:
+        return future.result(deadline.timeout)
+    except TimeoutError as error:
+        raise OutOfTimeError from error

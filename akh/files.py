@@ -1,0 +1,63 @@
+"""Reading and writing the small text files of a project: designs, settings, tracks."""
+
+import json
+import os
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from kg import InputError
+from kg.text import decoded
+
+LARGEST = 8 << 20  # bytes
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_text(path: Path, shown: str) -> str:
+    try:
+        if not path.is_file():
+            cause = "this is a folder, not a file" if path.is_dir() else "there is no such file"
+            raise InputError(cause, shown)
+        with path.open("rb") as file:
+            data = file.read(LARGEST + 1)
+    except OSError as error:
+        raise InputError(f"it cannot be read: {error.strerror or error}", shown) from error
+    if len(data) > LARGEST:
+        raise InputError(f"it is over {LARGEST >> 20} MB", shown)
+    if (text := decoded(data)) is None:
+        raise InputError("this is not text; save it as UTF-8", shown)
+    return text
+
+
+def read_json(model: type[Model], path: Path, shown: str) -> Model:
+    try:
+        return validated(model, json.loads(read_text(path, shown)), shown)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not valid JSON: {error}", shown) from error
+
+
+def validated(model: type[Model], data: object, shown: str) -> Model:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(str(part) for part in first["loc"] if part != "[key]")
+        unknown = first["type"] == "extra_forbidden"
+        cause = "akh knows no such key" if unknown else first["msg"].removeprefix("Value error, ")
+        raise InputError(f"{key}: {cause}" if key else cause, shown) from error
+
+
+def write_text(path: Path, text: str) -> None:
+    """All or nothing. A link in the file's place is replaced, and not followed."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    try:
+        with draft.open("x", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

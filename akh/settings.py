@@ -1,0 +1,83 @@
+"""akh.toml, at the root of a repository."""
+
+import fnmatch
+import tomllib
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from akh.files import read_text, validated
+from akh.grounding.tiers import LIMITS, Limits, Tier
+from kg import InputError
+
+FILE = "akh.toml"
+
+
+def _address(text: str) -> str:
+    if not text.lower().startswith(("http://", "https://")):
+        raise ValueError("an address starts with http:// or https://")
+    return text.rstrip("/")
+
+
+def _folder(text: str) -> str:
+    path = PurePosixPath(text.replace("\\", "/"))
+    if path.is_absolute() or ".." in path.parts or not path.parts:
+        raise ValueError("give a folder inside the repository")
+    return str(path)
+
+
+Address = Annotated[str, AfterValidator(_address)]
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class WebSettings(_Section):
+    enabled: bool = False
+    search_url: Address | None = None
+    packages_url: Address = "https://api.deps.dev"
+    allow_hosts: tuple[str, ...] = ()
+    private_packages: tuple[str, ...] = ()
+    timeout: Seconds = 5.0
+
+    def is_private(self, package: str) -> bool:
+        return any(fnmatch.fnmatchcase(package.lower(), p.lower()) for p in self.private_packages)
+
+
+class GateSettings(_Section):
+    tracks: Annotated[str, AfterValidator(_folder)] = "conductor/tracks"
+    allow_speed: bool = True
+    advisory: bool = False
+
+
+class _Limits(_Section):
+    soft: Seconds
+    hard: Seconds
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.soft > self.hard:
+            raise ValueError("the soft limit cannot be above the hard one")
+        return self
+
+
+class Settings(_Section):
+    web: WebSettings = Field(default_factory=WebSettings)
+    gates: GateSettings = Field(default_factory=GateSettings)
+    timeouts: dict[Tier, _Limits] = {}
+
+    @classmethod
+    def of(cls, root: Path) -> Self:
+        if not (root / FILE).exists():
+            return cls()
+        try:
+            return validated(cls, tomllib.loads(read_text(root / FILE, FILE)), FILE)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise InputError(f"this is not valid TOML: {error}", FILE) from error
+
+    def limits(self, tier: Tier) -> Limits:
+        chosen = self.timeouts.get(tier)
+        return Limits(chosen.soft, chosen.hard) if chosen else LIMITS[tier]

@@ -1,0 +1,1 @@
+"""The repository: its files, symbols, dependencies and text."""

@@ -1,0 +1,70 @@
+"""From a file's bytes to what the index keeps of it, which is never a secret."""
+
+import json
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from akh.grounding.sanitiser import redact_lines
+from akh.sources.repo.filetypes import DATA, LANGUAGES
+from akh.sources.repo.symbols import Definition
+from kg.text import decoded
+from kg.words import split_case
+
+PASSAGE = 30  # lines
+LARGEST = 2 << 20  # bytes, of a file that is indexed
+_LONGEST_LINES = 300  # on average; beyond that a program wrote the file
+_WORD = re.compile(r"[A-Za-z_]\w{2,}")
+
+
+@dataclass
+class Digest:
+    definitions: list[Definition] = field(default_factory=list)
+    usage: str = ""  # its imports and its calls, as JSON
+    broken_at: int | None = None
+    passages: dict[int, tuple[str, str]] = field(default_factory=dict)  # names, and text
+    words: str = ""
+
+
+@lru_cache(maxsize=100_000)
+def word_key(word: str) -> str:
+    """20 bits of a word: enough to find the few files that may have it, too few to give it away."""
+    return f"{zlib.crc32(word.encode(errors='replace')) & 0xFFFFF:x}"
+
+
+def digest(suffix: str, data: bytes) -> Digest:
+    text = decoded(data)
+    if not text:
+        return Digest()
+    result = Digest(words=" ".join(map(word_key, set(_WORD.findall(text)))))
+    if suffix in DATA or (len(text) > 20_000 and len(text) > _LONGEST_LINES * text.count("\n")):
+        return result
+    prose: Iterable[tuple[int, str]] = [(1, text)]
+    if suffix in LANGUAGES:
+        from akh.sources.repo.outline import outline
+
+        found = outline(LANGUAGES[suffix], text.encode())
+        imports = [(redact_lines(module), line) for module, line in found.imports]
+        result.usage = json.dumps([imports, found.calls], separators=(",", ":"))
+        result.definitions, result.broken_at = found.definitions, found.broken_at
+        prose = found.comments
+    result.passages = _passages(result.definitions, prose)
+    return result
+
+
+def _passages(
+    definitions: list[Definition], prose: Iterable[tuple[int, str]]
+) -> dict[int, tuple[str, str]]:
+    names, texts = defaultdict(list), defaultdict(list)
+    for definition in definitions:
+        names[(definition.line - 1) // PASSAGE].append(definition.name)
+    for first, text in prose:
+        for number, line in enumerate(redact_lines(text).split("\n"), first - 1):
+            texts[number // PASSAGE].append(line)
+    return {
+        number: (split_case(" ".join(names[number])), "\n".join(texts[number]))
+        for number in {*names, *texts}
+    }

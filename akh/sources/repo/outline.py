@@ -1,0 +1,124 @@
+"""What a source file defines, imports and calls, by tree-sitter.
+
+The patterns are in queries/. A definition is captured under its kind, with a @name and perhaps an
+@owner; a @scope names what is inside it and defines nothing.
+"""
+
+import importlib
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from tree_sitter import Language, Node, Parser, Query, QueryCursor
+
+from akh.sources.repo.symbols import Call, Definition, Import
+
+_GRAMMARS = {  # the module, its function, and the files of patterns
+    "python": ("python", "language", ["python"]),
+    "javascript": ("javascript", "language", ["ecmascript", "javascript"]),
+    "typescript": ("typescript", "language_typescript", ["ecmascript", "typescript"]),
+    "tsx": ("typescript", "language_tsx", ["ecmascript", "typescript"]),
+    "go": ("go", "language", ["go"]),
+    "rust": ("rust", "language", ["rust"]),
+    "java": ("java", "language", ["java"]),
+}
+# Where two patterns catch one name, the earlier kind is the more telling.
+_KINDS = ("class", "type", "function", "method", "module", "variable", "field", "scope")
+_TYPE_NAME = re.compile(r"(\w+)\s*(?:[<\[].*)?$", re.DOTALL)  # of `*Store[T]`, `db::Store<T>`
+
+
+@dataclass
+class Outline:
+    definitions: list[Definition] = field(default_factory=list)
+    imports: list[Import] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
+    comments: list[tuple[int, str]] = field(default_factory=list)
+    broken_at: int | None = None  # the first line that did not parse
+
+
+class _Found(NamedTuple):
+    start: int
+    end: int
+    kind: str  # of definition or of call
+    name: str
+    at: int
+    owner: str = ""
+
+
+def outline(language: str, source: bytes) -> Outline:
+    grammar, query = _load(language)
+    root = Parser(grammar).parse(source).root_node
+    breaks = [match.end() for match in re.finditer(b"\n", source)]
+    result, defined, called = Outline(), dict[int, _Found](), list[_Found]()
+
+    def line(offset: int) -> int:
+        return bisect_right(breaks, offset) + 1
+
+    def text(node: Node) -> str:
+        return source[node.start_byte : node.end_byte].decode(errors="replace")
+
+    for _, captured in QueryCursor(query).matches(root):
+        if "name" in captured:
+            kind = next(kind for kind in _KINDS if kind in captured)
+            (whole,), name = captured[kind], captured["name"][0]
+            owner = _type_name(text(captured["owner"][0])) if "owner" in captured else ""
+            at = name.start_byte
+            if at not in defined or _KINDS.index(kind) < _KINDS.index(defined[at].kind):
+                defined[at] = _Found(*whole.byte_range, kind, _type_name(text(name)), at, owner)
+            continue
+        kind, (node, *_) = next(item for item in captured.items() if item[0][0] != "_")
+        if kind == "comment":
+            result.comments.append((line(node.start_byte), text(node)))
+        elif kind == "import":
+            result.imports.append(
+                Import(" ".join(text(node).split()).strip('"`'), line(node.start_byte))
+            )
+        else:
+            called.append(_Found(*node.byte_range, kind, text(node), node.start_byte))
+    for found, scope in _nested([*defined.values(), *called]):
+        if found.kind in ("call", "method_call"):
+            result.calls.append(Call(scope, found.name, found.kind != "call", line(found.at)))
+        elif found.kind != "scope" and found.name:
+            place = (line(found.at), line(found.end - 1))
+            result.definitions.append(Definition(found.name, scope, found.kind, *place))
+    if root.has_error:
+        result.broken_at = line(_first_error(root).start_byte)
+    return result
+
+
+def _nested(found: list[_Found]) -> list[tuple[_Found, str]]:
+    """Each item with the full name of the definition around it."""
+    around: list[tuple[_Found, str]] = []
+    nested = []
+    for each in sorted(found, key=lambda each: (each.start, -each.end)):
+        while around and around[-1][0].end <= each.start:
+            around.pop()
+        scope = each.owner or (around[-1][1] if around else "")
+        if each.kind == "function" and around and around[-1][0].kind in ("class", "type", "scope"):
+            each = each._replace(kind="method")
+        nested.append((each, scope))
+        if each.kind in _KINDS and each.kind not in ("variable", "field"):
+            around.append((each, f"{scope}.{each.name}"[-300:].lstrip(".")))
+    return nested
+
+
+def _type_name(text: str) -> str:
+    match = _TYPE_NAME.search(text[:200].replace("$", "_"))
+    return text[match.start(1) : match.end(1)] if match else ""
+
+
+def _first_error(node: Node) -> Node:
+    while not node.is_error and (inner := next((c for c in node.children if c.has_error), None)):
+        node = inner
+    return node
+
+
+@cache
+def _load(language: str) -> tuple[Language, Query]:
+    module, function, names = _GRAMMARS[language]
+    grammar = Language(getattr(importlib.import_module(f"tree_sitter_{module}"), function)())
+    folder = files(__package__) / "queries"
+    return grammar, Query(grammar, "".join((folder / f"{n}.scm").read_text("utf-8") for n in names))

@@ -1,0 +1,13 @@
+(class_definition name: (identifier) @name) @class
+(function_definition name: (identifier) @name) @function
+(module (expression_statement (assignment left: (identifier) @name) @variable))
+(class_definition
+  body: (block (expression_statement (assignment left: (identifier) @name) @field)))
+
+(import_statement name: [(dotted_name) @import (aliased_import name: (dotted_name) @import)])
+(import_from_statement module_name: (_) @import)
+
+(call function: [(identifier) @call (attribute attribute: (identifier) @method_call)])
+
+(comment) @comment
+(expression_statement (string) @comment)

@@ -1,0 +1,10 @@
+(abstract_class_declaration name: (_) @name) @class
+(interface_declaration name: (_) @name) @type
+(type_alias_declaration name: (_) @name) @type
+(enum_declaration name: (_) @name) @type
+(function_signature name: (identifier) @name) @function
+(method_signature name: (property_identifier) @name) @method
+(abstract_method_signature name: (property_identifier) @name) @method
+(public_field_definition name: (_) @name value: (arrow_function)) @method
+(public_field_definition name: (_) @name) @field
+(interface_body (property_signature name: (property_identifier) @name) @field)

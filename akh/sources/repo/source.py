@@ -1,0 +1,142 @@
+"""The repository as a source of answers."""
+
+from collections.abc import Callable, Collection
+from functools import cached_property
+
+from akh.claims.model import Evidence
+from akh.deadline import Deadline
+from akh.grounding.result import Confidence, QueryResult
+from akh.grounding.router import Source, is_about_the_outside
+from akh.sources.repo.filetypes import is_test
+from akh.sources.repo.manifests import Stated
+from akh.sources.repo.repository import Repository
+from akh.sources.repo.search import Place, search
+from akh.sources.words import about_versions, identifiers, search_words, spelled_names
+
+MOST_PLACES = 8
+
+
+class RepoSource:
+    """`is_evidence` picks the files that may be cited. Nothing is read until it is needed."""
+
+    def __init__(
+        self, open_: Callable[[Deadline], Repository], is_evidence: Callable[[str], bool]
+    ) -> None:
+        self._open = open_
+        self._is_evidence = is_evidence
+        self.opened: Repository | None = None
+
+    def repository(self, deadline: Deadline) -> Repository:
+        if self.opened is None:
+            self.opened = self._open(deadline)
+        self.opened.tree.git.deadline = deadline
+        return self.opened
+
+    @cached_property
+    def among(self) -> set[str]:
+        return set(filter(self._is_evidence, self.opened.tree.entries)) if self.opened else set()
+
+    def state(self, deadline: Deadline) -> str:
+        repo = self.repository(deadline)
+        return f"{repo.state} {sorted(repo.tree.entries.keys() - self.among)}"
+
+    def packages(self, question: str, deadline: Deadline) -> list[Stated]:
+        """What is declared under the question's words, each as it is locked if it is."""
+        manifests, found = self.repository(deadline).manifests, []
+        for name in spelled_names(question):
+            for each in manifests.named(name)[:1]:
+                system = each.requirement.system
+                locked = manifests.locked(each.requirement.name, {system}) if system else []
+                if system or name[0].isupper() or name != "go":
+                    found.append(locked[0] if locked and not each.requirement.is_local else each)
+        return found[:3]
+
+    def answer(self, question: str, deadline: Deadline) -> QueryResult:
+        repo = self.repository(deadline)
+        if about_versions(question) and (stated := self.packages(question, deadline)):
+            answer = _dependencies(stated)
+        else:
+            answer = self._places(repo, question)
+        # What the repository holds cannot settle a question about the world outside it.
+        if answer.confidence is Confidence.HIGH and (
+            repo.unindexed or is_about_the_outside(question)
+        ):
+            return answer.model_copy(update={"confidence": Confidence.MEDIUM})
+        return answer
+
+    def _places(self, repo: Repository, question: str) -> QueryResult:
+        named = [
+            Place(path, definition.line, 1)
+            for name in identifiers(question)
+            for path, definition in sorted(
+                repo.index.definitions(name), key=lambda d: is_test(d[0])
+            )
+            if path in self.among
+        ]
+        named += [
+            Place(path, 1, 1)
+            for name in spelled_names(question)
+            if "." in name or "/" in name
+            for path in repo.tree.by_name.get(name.rpartition("/")[2], ())
+            if f"/{path}".endswith(f"/{name}") and path in self.among
+        ]
+        words = search_words(question)
+        matched = search(repo, words, self.among, MOST_PLACES) if words else []
+        places = [*named, *(p for p in matched if p.path not in {n.path for n in named})][
+            :MOST_PLACES
+        ]
+        unknown = [
+            n for n in identifiers(question) if not next(repo.occurrences(n, self.among), None)
+        ]
+        lacking = (
+            f"Nothing is called {', '.join(unknown)}. " if unknown and not repo.unindexed else ""
+        )
+        confidence = Confidence.LOW if unknown and places else confidence_of(places)
+        lead = (
+            "Found at"
+            if named
+            else "Best match:"
+            if confidence is Confidence.HIGH
+            else "Partial match:"
+        )
+        evidence = cited(repo, Source.REPO, places)
+        summary = (
+            f"{lead} {evidence[0].place}"
+            if places
+            else f"No file mentions {' or '.join(words) or 'that'}"
+        )
+        return QueryResult(
+            source=Source.REPO,
+            tool="symbols" if named else "full text",
+            result_summary=lacking + summary,
+            confidence=confidence,
+            evidence=evidence,
+        )
+
+
+def cited(repo: Repository, source: Source, places: Collection[Place]) -> list[Evidence]:
+    return [
+        Evidence(source=source, place=f"{path}:{line}", text=repo.excerpt(path, line))
+        for path, line, _ in places
+    ]
+
+
+def confidence_of(places: Collection[Place]) -> Confidence:
+    coverage = max((place.coverage for place in places), default=0)
+    if coverage > 0.99:
+        return Confidence.HIGH
+    return Confidence.MEDIUM if coverage >= 0.5 else Confidence.LOW if coverage else Confidence.NONE
+
+
+def _dependencies(stated: list[Stated]) -> QueryResult:
+    return QueryResult(
+        intent="version_check",
+        source=Source.REPO,
+        tool="manifests",
+        result_summary="; ".join(f"{each.place} has {each.requirement}" for each in stated),
+        confidence=Confidence.HIGH,
+        evidence=[
+            Evidence(source=Source.REPO, place=e.place, text=str(e.requirement)) for e in stated
+        ],
+        holds={str(each.requirement): True for each in stated},
+    )

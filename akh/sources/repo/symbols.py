@@ -1,0 +1,27 @@
+"""What is known of the names in a source file."""
+
+from typing import NamedTuple
+
+
+class Definition(NamedTuple):
+    name: str
+    scope: str  # the full name of what it is in, or empty
+    kind: str  # class, type, function, method, module, variable or field
+    line: int
+    last_line: int
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.scope}.{self.name}" if self.scope else self.name
+
+
+class Import(NamedTuple):
+    module: str  # as written
+    line: int
+
+
+class Call(NamedTuple):
+    caller: str  # a full name, or empty at the top of the file
+    name: str
+    is_qualified: bool  # `x.name()`, and not a bare `name()`
+    line: int

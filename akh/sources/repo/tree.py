@@ -1,0 +1,207 @@
+"""The files of a repository: as they are on disk, or at a commit."""
+
+import os
+import stat
+import time
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from akh.sources.git import Git
+from akh.sources.repo.filetypes import holds_secrets
+from kg.text import decoded
+
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+LARGEST = 32 << 20  # bytes, of a file that is read at all
+_SETTLING = 2 * 10**9  # ns within which a second edit may leave a file's times as they were
+_NEVER_WALKED = {".git", ".hg", ".svn", ".akh", "node_modules", "__pycache__", "site-packages"}
+
+
+class Entry(NamedTuple):
+    is_file: bool  # and not a link or a submodule, which are never entered
+    size: int = 0
+    blob: str | None = None  # git's id for its content
+    stamp: str | None = None  # changes when its content does
+
+
+class Tree(ABC):
+    """Paths are from the root, with forward slashes."""
+
+    def __init__(self, git: Git, commit: str | None, entries: dict[str, Entry]) -> None:
+        self.git = git
+        self.commit = commit
+        self.entries = dict(sorted(entries.items()))
+        self._lines: dict[str, list[str] | None] = {}
+
+    @cached_property
+    def folders(self) -> set[str]:
+        found = {""}
+        for path in self.entries:
+            while (path := path.rpartition("/")[0]) not in found:
+                found.add(path)
+        return found - {""}
+
+    @cached_property
+    def by_name(self) -> dict[str, list[str]]:
+        """Files and folders by the last part of their paths."""
+        return self._grouped(2)
+
+    @cached_property
+    def children(self) -> dict[str, list[str]]:
+        """Files and folders by the folder that they are in."""
+        return self._grouped(0)
+
+    def _grouped(self, part: int) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in (*self.entries, *sorted(self.folders)):
+            found[path.rpartition("/")[part]].append(path)
+        return dict(found)
+
+    def __contains__(self, path: str) -> bool:
+        return path in self.entries or path in self.folders
+
+    def can_read(self, path: str) -> bool:
+        entry = self.entries.get(path)
+        return bool(entry and entry.is_file and entry.size <= LARGEST and not holds_secrets(path))
+
+    def lines(self, path: str) -> list[str] | None:
+        """None for a file that is absent, secret or not text."""
+        if path not in self._lines:
+            data = next(self.read([path])) if self.can_read(path) else None
+            text = None if data is None else decoded(data)
+            self._lines[path] = None if text is None else text.removesuffix("\n").split("\n")
+        return self._lines[path]
+
+    def ignored(self, paths: Collection[str]) -> set[str]:
+        """Those that .gitignore would hide, as files or as folders. None may be beyond a link."""
+        forms = [form for path in paths for form in (path, f"{path}/")]
+        if not self.git.exists:
+            return {form.rstrip("/") for form in filter(_Ignores(self.git.root).hides, forms)}
+        given = "".join(f"./{form}\0" for form in forms).encode(errors="replace")
+        arguments = ("check-ignore", "--no-index", "-z", "--stdin")
+        hidden = self.git.fields(*arguments, given=given, fine=(0, 1, 128)) if forms else []
+        return {form[2:].rstrip("/") for form in hidden}
+
+    @abstractmethod
+    def read(self, paths: Sequence[str]) -> Iterator[bytes | None]:
+        """The content of files that it `can_read`; None for one that turns out not to be there."""
+
+
+class WorkingTree(Tree):
+    """What git tracks or would add; without git, the folder. `hidden` are akh's own files."""
+
+    def __init__(self, git: Git, hidden: Collection[str] = ()) -> None:
+        listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+        paths = git.fields(*listing) if git.exists else _walk(git)
+        self._root, self._settled = f"{git.root}/", time.time_ns() - _SETTLING
+        self._is_real = {"": True}
+        found = {path.rstrip("/"): self._entry(path.rstrip("/")) for path in paths}
+        entries = {
+            path: entry
+            for path, entry in found.items()
+            if entry and path not in hidden and not path.startswith(".akh/")
+        }
+        super().__init__(git, git.head, entries)
+
+    def read(self, paths: Sequence[str]) -> Iterator[bytes | None]:
+        for path in paths:
+            try:
+                yield Path(self._root + path).read_bytes()
+            except OSError:
+                yield None
+
+    def _entry(self, path: str) -> Entry | None:
+        try:
+            status = os.lstat(self._root + path)
+        except OSError:  # tracked, but deleted
+            return None
+        if not self._is_real_folder(path.rpartition("/")[0]):
+            return None
+        if not stat.S_ISREG(status.st_mode):
+            return Entry(is_file=False)
+        changed = max(status.st_mtime_ns, status.st_ctime_ns)
+        stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        return Entry(True, status.st_size, None, stamp if changed < self._settled else None)
+
+    def _is_real_folder(self, folder: str) -> bool:
+        """A tracked file's folder may since have been replaced by a link to anywhere."""
+        if folder not in self._is_real:
+            is_link = os.path.islink(self._root + folder)  # noqa: PTH114 - thousands of times
+            self._is_real[folder] = not is_link and self._is_real_folder(folder.rpartition("/")[0])
+        return self._is_real[folder]
+
+
+class CommitTree(Tree):
+    def __init__(self, git: Git, commit: str) -> None:
+        entries = {}
+        for field in git.fields("ls-tree", "-r", "-z", "--long", "--full-tree", commit):
+            details, _, path = field.partition("\t")
+            mode, _, blob, size = details.split()
+            entries[path] = Entry(mode.startswith("10"), int(size) if size.isdigit() else 0, blob)
+        super().__init__(git, commit, entries)
+
+    def read(self, paths: Sequence[str]) -> Iterator[bytes | None]:
+        return self.git.blobs(self.entries[path].blob or "" for path in paths)
+
+
+class _Ignores:
+    """The .gitignore files of a folder that has no git to read them."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._rules: dict[str, GitIgnoreSpec | None] = {}
+
+    def hides(self, path: str) -> bool:
+        """A folder's path ends in a slash."""
+        parts = path.rstrip("/").split("/")
+        for depth in reversed(range(len(parts))):  # the nearest rule wins
+            folder = "".join(f"{part}/" for part in parts[:depth])
+            rules = self._rules_in(folder)
+            if rules and (said := rules.check_file(path[len(folder) :]).include) is not None:
+                return said
+        return not _NEVER_WALKED.isdisjoint(parts)
+
+    def _rules_in(self, folder: str) -> "GitIgnoreSpec | None":
+        from pathspec import GitIgnoreSpec
+
+        if folder not in self._rules:
+            file, self._rules[folder] = self._root / folder / ".gitignore", None
+            try:
+                if file.is_file() and not file.is_symlink():
+                    lines = (decoded(file.read_bytes()) or "").split("\n")
+                    self._rules[folder] = GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
+            except OSError:
+                return None
+        return self._rules[folder]
+
+
+def _is_pattern(line: str) -> bool:
+    """git passes over a malformed line, where pathspec raises."""
+    return line.strip() != "!" and not line.rstrip().endswith("\\")
+
+
+def _walk(git: Git) -> Iterator[str]:
+    ignores, folders = _Ignores(git.root), [""]
+    while folders:
+        git.deadline.check()
+        folder = folders.pop()
+        try:
+            children = list(os.scandir(git.root / folder))
+        except OSError:
+            continue
+        if folder and any(child.name == "pyvenv.cfg" for child in children):
+            continue
+        for child in children:
+            is_folder = child.is_dir(follow_symlinks=False)
+            path = folder + child.name.encode(errors="replace").decode() + "/" * is_folder
+            if ignores.hides(path):
+                continue
+            if is_folder:
+                folders.append(path)
+            else:
+                yield path

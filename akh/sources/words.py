@@ -1,0 +1,45 @@
+"""The words of a question that are worth searching for."""
+
+import re
+
+from akh.grounding.sanitiser import REDACTED
+from kg.words import lower_words
+
+_MOST = 12
+_IDLE = """
+    a about after all already also an and any anywhere are as at be been before being but by can
+    could current currently did do does doing done each exist existing exists find for from get gets
+    go goes had has have here how i if in into is it its me my need needs no not of on or our out
+    should show so some still tell that the their them then there these they this those to up us was
+    way we were what when where whether which who whose why will with would you your s t
+    app application code codebase project repo repository
+    define defined handle handled handles handling happen happens implement implemented live lives
+    located use used uses using work works
+"""
+_NAME = re.compile(
+    r"`([\w.:$]{2,80})(?:\(\))?`|\b(\w{2,80})\(\)|\b(\w*(?:[a-z][A-Z]|[^\W_]_[^\W_])\w*)"
+)
+
+
+def search_words(question: str) -> list[str]:
+    idle = set(_IDLE.split())
+    words = (word.strip("<>=+#") for word in lower_words(question.replace(REDACTED, " ")))
+    wanted = (word for word in words if word not in idle and len(word) > 1 and not word.isdigit())
+    return list(dict.fromkeys(wanted))[:_MOST]
+
+
+def identifiers(question: str) -> list[str]:
+    """Words that are written as code is: `rotate()`, TokenStore, max_age."""
+    found = ("".join(groups) for groups in _NAME.findall(question[:1000]))
+    return list(dict.fromkeys(re.split(r"\.|::", name)[-1] for name in found))[:_MOST]
+
+
+def spelled_names(question: str) -> list[str]:
+    """Its words with their dots, dashes and slashes, as packages and paths have them."""
+    words = (word.rstrip(".-/") for word in re.findall(r"@?[\w.][\w./-]*", question[:1000]))
+    return list(dict.fromkeys(word for word in words if word))
+
+
+def about_versions(question: str) -> bool:
+    cues = r"version|release|latest|newest|deprecat|outdated|up to date|upgrad|depend|pinned|locked"
+    return bool(re.search(rf"(?i)\b(?:{cues}|maintained|do we (?:\w+ )?use|v?\d+\.\d)", question))

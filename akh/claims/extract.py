@@ -1,0 +1,141 @@
+"""From documents to what they mention, with the stance that they take to each thing."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+
+from akh.claims.cues import NAME
+from akh.claims.drawings import drawn_entries
+from akh.claims.markdown import Passage, passages
+from akh.claims.model import Design, Document, Form, Kind, Mention, Question, Stance
+from akh.claims.names import Name, names_in, path_name
+from akh.claims.stance import Sentence, is_set_aside, stance_of, titled, version_stance
+from akh.claims.ties import members, tie
+from akh.grounding.sanitiser import redact_lines
+
+_REACH = 300  # characters on each side of a name that can bear on it
+_SENTENCE_END = re.compile(
+    r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?](?=\s+[^a-z\s]|\s*$)|\n(?=[A-Z][\w /]{1,30}:)"
+)
+# A name after a keyword that defines it, or at the start of a line, as fields and methods are.
+_SKETCHED = re.compile(
+    r"(?m)\b(?:def|class|func|function|fn|struct|enum|trait|interface|type|const|let|var|static)"
+    r" ++(?:\([^()\n]{0,80}\) *+)?(\w+)"
+    r'|^[ \t+]*+(?:[a-z]++ ){0,3}(?:[\w<>\[\]]++ )?"?(\w++)"?(?:[?:( ]|$)'
+)
+
+
+def read_design(documents: Iterable[Document]) -> Design:
+    design = Design(list(documents))
+    for path, text in design.documents:
+        for passage in passages(text):
+            if passage.language is None:
+                design.mentions += _mentions(path, passage)
+                design.questions += _questions(path, passage)
+            elif drawn := list(_drawn(path, passage)):
+                design.mentions += drawn
+            else:
+                design.sketched.update(a or b for a, b in _SKETCHED.findall(passage.text))
+    return design
+
+
+def _mentions(doc: str, passage: Passage, about: Mention | None = None) -> list[Mention]:
+    """`about` is the file that the passage is a comment on."""
+    text, names = passage.text, names_in(passage)
+    if not names:
+        return []
+    sentences, safe = _Sentences(passage, names), redact_lines(text)
+    breaks = [match.start() for match in re.finditer("\n", text)]
+    struck = [range(span.start, span.end) for span in passage.spans if span.kind == "struck"]
+    found = []
+    for name in names:
+        if safe != text and not (
+            name.form is Form.LINK or name.kind is Kind.URL or name.name in safe
+        ):
+            continue  # it is a secret, or part of one
+        sentence = sentences.around(name)
+        judge = version_stance if name.kind in (Kind.DEPENDENCY, Kind.VERSION) else stance_of
+        is_struck = any(name.start in span for span in struck)
+        mention = _mention(
+            doc, passage, name, Stance.ASIDE if is_struck else judge(sentence, passage)
+        )
+        mention.line += bisect_left(breaks, name.start)
+        mention.is_future = sentence.is_future or passage.is_task
+        mention.is_making = sentence.verb == "make"
+        found.append((name, mention))
+    tie(text, found, about)
+    return [mention for _, mention in found if mention.name] + members(found)
+
+
+def _mention(doc: str, passage: Passage, name: Name, stance: Stance) -> Mention:
+    return Mention(
+        doc,
+        passage.line,
+        name.kind,
+        redact_lines(name.subject),
+        redact_lines(name.name),
+        stance,
+        name.tentative,
+        name.lines,
+        name.version,
+        section=(doc, *passage.headings),
+        form=name.form,
+        is_done=passage.is_done,
+    )
+
+
+class _Sentences:
+    def __init__(self, passage: Passage, names: list[Name]) -> None:
+        masked = list(passage.text)
+        real = [n for n in names if not n.tentative or "/" in n.name or "." in n.name]
+        for start, end in (
+            *((s.start, s.end) for s in passage.spans if s.kind == "code"),
+            *((n.start, n.end) for n in real),
+        ):
+            masked[start:end] = "\0" * (end - start)
+        self._masked = "".join(masked)
+        self._ends = [
+            0,
+            *(match.end() for match in _SENTENCE_END.finditer(self._masked)),
+            len(masked),
+        ]
+
+    def around(self, name: Name) -> Sentence:
+        start = max(self._ends[bisect_right(self._ends, name.start) - 1], name.start - _REACH)
+        end = min(self._ends[bisect_left(self._ends, name.end)], name.end + _REACH)
+        before = self._masked[start : name.start].rstrip("\0")
+        after = self._masked[name.end : end].lstrip("\0")
+        before, after = (
+            re.sub(r"\s+", " ", re.sub("\0+", NAME, s)).replace("’", "'") for s in (before, after)
+        )
+        return Sentence(before.lower().lstrip(), after.lower().rstrip(), after)
+
+
+def _drawn(doc: str, block: Passage) -> Iterator[Mention]:
+    entries = list(drawn_entries(block.text, block.language or ""))
+    if not entries:
+        return
+    # Under "Current structure", a drawing may still show what is to come.
+    unmarked = Stance.CREATE if titled(block) is Stance.CREATE else Stance.MENTION
+    is_aside = is_set_aside(block)
+    for offset, path, marked, comment in entries:
+        if name := path_name(0, path.removeprefix("./"), Form.DRAWN):
+            stance = Stance.ASIDE if is_aside else marked or unmarked
+            mention = _mention(doc, block, name, stance)
+            mention.line += offset
+            yield mention
+            for each in _mentions(doc, Passage(mention.line, comment), mention):
+                if stance in (Stance.ASIDE, Stance.CREATE):
+                    each.stance = stance if each.kind is Kind.SYMBOL else Stance.ASIDE
+                yield each
+
+
+def _questions(doc: str, passage: Passage) -> Iterator[Question]:
+    """Those under a title that says so. Elsewhere a question is mostly rhetoric or a checklist."""
+    titles = (*passage.headings[:2], *passage.leads, passage.column)
+    if any(re.search(r"(?i)\b(?:questions?|unknowns|to verify)\b", title[:80]) for title in titles):
+        for offset, line in enumerate(re.split(r"(?<=\?)\n|\n(?=\w+:)", passage.text)):
+            asked, mark, _ = " ".join(line.split()).partition("?")
+            if mark and len(asked.split()) > 1:
+                asked = re.sub(r"^(?:\[.\] |Q\d*[:.] |\d+\. )", "", asked)
+                yield Question(doc, passage.line + offset, asked[:500] + mark)

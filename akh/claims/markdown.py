@@ -1,0 +1,157 @@
+"""A Markdown document as passages of plain text, each with what surrounds it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+_FRONT_MATTER = re.compile(r"---\n\w[\w-]*:.*?\n---\n", re.DOTALL)
+_CHECKBOX = re.compile(r"\[([ xX~-])\] ")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: str  # code, link or struck
+    target: str = ""
+
+
+@dataclass
+class Passage:
+    """A paragraph, a heading, a table's cell or a block of code."""
+
+    line: int
+    text: str
+    spans: list[Span] = field(default_factory=list)
+    headings: tuple[str, ...] = ()  # the nearest first
+    leads: tuple[str, ...] = ()  # the items that it is under, then the line that opens their list
+    row: tuple[tuple[str, str], ...] = ()  # the other cells of its row, each after its column
+    column: str = ""
+    box: str = ""  # what is in the checkbox of its item, or of an item above
+    is_label: bool = False  # a heading, or nothing but bold text
+    language: str | None = None  # of a block of code; empty if it names none
+
+    @property
+    def is_task(self) -> bool:
+        return bool(self.box)
+
+    @property
+    def is_done(self) -> bool:
+        return self.box in ("x", "X")
+
+
+@dataclass
+class _Level:
+    """The document, or a list item."""
+
+    lead: str = ""  # an item's first paragraph
+    opener: str = ""  # the paragraph that introduces what follows
+    box: str = ""
+
+
+def passages(text: str) -> Iterator[Passage]:
+    if front := _FRONT_MATTER.match(text):
+        text = "\n" * front[0].count("\n") + text[front.end() :]
+    return _Walk().passages(
+        MarkdownIt("commonmark", {"maxNesting": 60}).enable(["table", "strikethrough"]).parse(text)
+    )
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self._headings: dict[str, str] = {}
+        self._levels = [_Level()]
+        self._columns: list[str] = []
+        self._cells: list[Passage] = []
+
+    def passages(self, tokens: list[Token]) -> Iterator[Passage]:
+        for before, token in zip([Token("", "", 0), *tokens], tokens, strict=False):
+            if token.type == "inline":
+                yield from self._inline(before, self._placed(_flattened(token)))
+            elif token.type in ("fence", "code_block"):
+                line = _line(token) + (token.type == "fence")
+                language = token.info.strip().partition(" ")[0].lower()
+                yield self._placed(Passage(line, token.content, language=language))
+            elif token.type == "list_item_open":
+                self._levels.append(_Level(box=self._levels[-1].box))
+            elif token.type == "list_item_close":
+                self._levels.pop()
+            elif token.type == "thead_open":
+                self._columns = []
+            elif token.type == "tr_close":
+                yield from self._row()
+
+    def _inline(self, opening: Token, passage: Passage) -> Iterator[Passage]:
+        level = self._levels[-1]
+        if opening.type == "th_open":
+            self._columns.append(passage.text)
+            return
+        if opening.type == "td_open":
+            self._cells.append(passage)
+            return
+        if opening.type == "heading_open":
+            above = {tag: text for tag, text in self._headings.items() if tag < opening.tag}
+            passage.headings, passage.leads = tuple(above.values())[::-1], ()
+            self._headings, level.opener = above | {opening.tag: passage.text}, ""
+            passage.is_label = True
+        elif len(self._levels) > 1 and not level.lead:
+            level.lead = passage.text
+            if box := _CHECKBOX.match(passage.text):
+                level.box = passage.box = box[1]
+        else:
+            passage.leads = tuple(lead for lead in passage.leads if lead != level.opener)
+            opens = passage.is_label or passage.text.endswith(":")
+            level.opener = passage.text.rpartition("\n")[2] if opens else ""
+        yield passage
+
+    def _row(self) -> Iterator[Passage]:
+        cells, self._cells = list(zip(self._columns, self._cells, strict=False)), []
+        for column, cell in cells:
+            cell.column = column
+            cell.row = tuple((name, other.text) for name, other in cells if other is not cell)
+            yield cell
+
+    def _placed(self, passage: Passage) -> Passage:
+        around = (text for level in self._levels[::-1] for text in (level.opener, level.lead))
+        passage.leads = tuple(filter(None, around))
+        passage.headings = tuple(self._headings.values())[::-1]
+        passage.box = self._levels[-1].box
+        return passage
+
+
+def _flattened(inline: Token) -> Passage:
+    pieces, length, spans, opened = [], 0, [], list[tuple[int, str]]()
+    children = [child for child in inline.children or () if child.type != "text" or child.content]
+    for child in children:
+        piece = _text(child)
+        if child.type == "code_inline":
+            spans.append(Span(length, length + len(piece), "code"))
+        elif child.type == "image":
+            spans.append(Span(length, length + len(piece), "link", str(child.attrs["src"])))
+        elif child.type in ("link_open", "s_open"):
+            opened.append((length, str(child.attrs.get("href", ""))))
+        elif child.type in ("link_close", "s_close"):
+            start, target = opened.pop()
+            spans.append(Span(start, length, "struck" if child.tag == "s" else "link", target))
+        pieces.append(piece)
+        length += len(piece)
+    kinds = [child.type for child in children]
+    is_label = kinds[:1] == ["strong_open"] and kinds[-1] == "strong_close" and len(kinds) < 6
+    return Passage(_line(inline), "".join(pieces), spans, is_label=is_label)
+
+
+def _text(token: Token) -> str:
+    if token.type in ("softbreak", "hardbreak"):
+        return "\n"
+    if token.type == "html_inline" and token.content.startswith(("<!--", "<br")):
+        return " " + "\n" * token.content.count("\n")
+    if token.markup == "__":  # as in __init__.py, more often than for emphasis
+        return "__"
+    return token.content
+
+
+def _line(token: Token) -> int:
+    return token.map[0] + 1 if token.map else 1

@@ -1,21 +1,26 @@
-"""Which store a command works on."""
+"""Which store a command works on, and its upkeep."""
 
 import os
 from contextlib import suppress
 from pathlib import Path
 
-from kg import Engine
+from akh.terminal import warn
+from kg import Engine, KgError
 
 FOLDER = ".akh"
+REPO, HISTORY = "repo", "history"  # the keys of a store's sources with the code role
 
 
-def store_path(given: Path | None) -> Path:
+def repository_root(folder: Path) -> Path:
+    """Without git, the folder itself."""
+    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)
+
+
+def store_path(given: Path | None, root: Path | None = None) -> Path:
     """`--store`, else $AKH_STORE, else .akh/graph.db at the repository's root or right here."""
     if chosen := given or os.environ.get("AKH_STORE"):
         return Path(chosen)
-    here = Path.cwd()
-    root = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
-    return root / FOLDER / "graph.db"
+    return (root or repository_root(Path.cwd())) / FOLDER / "graph.db"
 
 
 def own_folder(engine: Engine) -> Path | None:
@@ -28,3 +33,14 @@ def hide_from_git(engine: Engine) -> None:
     if folder := own_folder(engine):
         with suppress(OSError), (folder / ".gitignore").open("x") as file:
             file.write("*\n")
+
+
+def refresh_code(engine: Engine) -> None:
+    """If the store has indexed a repository, brings that up to date, or warns that it cannot."""
+    if location := engine.code(REPO).location:
+        from akh.indexing import refresh
+
+        try:
+            refresh(engine, location)
+        except KgError as error:
+            warn(f"warning: the facts about code may be out of date: {error}")

@@ -1,0 +1,149 @@
+"""Grounding a design: its claims and its questions, through the sources of a tier."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+
+from akh.claims.check import judge
+from akh.claims.model import ASIDE, Claim, Design, Kind, Mention, Ruling, Stance, Verdict
+from akh.deadline import Deadline
+from akh.grounding.cascade import Cascade
+from akh.grounding.result import Code, Confidence, Conflict, GroundingResult, QueryResult
+from akh.grounding.router import Source, route_grounding
+from akh.grounding.run import Run
+from akh.grounding.sanitiser import REDACTED
+from akh.grounding.tiers import Tier
+from akh.sources.repo.source import RepoSource
+from akh.sources.review import Review, Reviewer
+from kg.words import counted
+
+_MOST_QUESTIONS = 20
+_TOLERATED = 0.2  # of the claims that should be settled may be unchecked, at high confidence
+
+Rulings = dict[Mention, Ruling]
+
+
+def rule_on(run: Run, design: Design) -> Rulings:
+    cascade = run.cascade
+    route = cascade.usable(route_grounding("", cascade.tier))
+    judged: dict[Mention, Ruling | None] = {}
+    work = partial(judge_into, judged, design, run.repo)
+    cascade.attempt(Source.REPO, work, is_last=len(route) == 1)
+    judged, web = (
+        judged.copy(),
+        "not fetched: "
+        + ("this tier does not use the web" if cascade.tier is Tier.LIGHT else "the web is off"),
+    )
+    rulings = {
+        mention: ruling
+        for mention in design.mentions
+        if (
+            ruling := _default(mention, web, Source.WEB in route)
+            if mention.kind is Kind.URL or mention not in judged
+            else judged[mention]
+        )
+    }
+    for source in route[1:]:
+        review = Review(is_thorough=cascade.tier is Tier.FULL)
+        cascade.attempt(
+            source,
+            partial(_review, run.reviewers[source], rulings.copy(), review),
+            source is route[-1],
+        )
+        _apply(cascade, rulings, review)
+    return rulings
+
+
+def judge_into(
+    judged: dict[Mention, Ruling | None], design: Design, source: RepoSource, deadline: Deadline
+) -> bool:
+    """One at a time, so that what is done by the deadline counts."""
+    judged.update(judge(design, source.repository(deadline), source.among))
+    return True
+
+
+def ask_questions(run: Run, design: Design) -> None:
+    cascade = run.cascade
+    for doc, line, text in design.questions[:_MOST_QUESTIONS]:
+        cascade.ask(text, route_grounding(text, cascade.tier), f"{doc}:{line}")
+    if len(design.questions) > _MOST_QUESTIONS:
+        cascade.note(f"Only the first {_MOST_QUESTIONS} questions were asked")
+
+
+def conclude(run: Run, claims: list[Claim], **fields: object) -> GroundingResult:
+    cascade = run.cascade
+    confidence = _confidence(claims, has_conflict=bool(cascade.conflicts))
+    if confidence is Confidence.LOW:
+        count = sum(claim.verdict is Verdict.CONTRADICTED for claim in claims)
+        cascade.note(
+            f"{counted(count, 'claim is', 'claims are')} contradicted", Code.LOW_CONFIDENCE
+        )
+    if any(REDACTED in claim.subject for claim in claims):
+        cascade.note("a secret was taken out of a claim", Code.SANITIZED)
+    return run.result(confidence, claims=claims, **fields)
+
+
+def claims_of(rulings: Mapping[Mention, Ruling]) -> list[Claim]:
+    """One for each thing that a line says."""
+    claims: dict[object, Claim] = {}
+    for mention, ruling in rulings.items():
+        claim = Claim(
+            doc=mention.doc,
+            line=mention.line,
+            kind=ruling.kind or mention.kind,
+            subject=mention.subject,
+            verdict=ruling.verdict,
+            reason=ruling.reason,
+            suggestion=ruling.suggestion,
+            settleable=ruling.settleable,
+            evidence=list(ruling.evidence),
+        )
+        claims.setdefault((claim.doc, claim.line, claim.kind, claim.subject, claim.verdict), claim)
+    return list(claims.values())
+
+
+def _default(mention: Mention, why_not_fetched: str, has_web: bool) -> Ruling | None:
+    if mention.tentative:
+        return None
+    if mention.stance is Stance.ASIDE:
+        return ASIDE
+    if mention.kind is not Kind.URL:
+        return Ruling(Verdict.UNCHECKED, "the repository could not be read to the end")
+    return Ruling(
+        Verdict.UNCHECKED,
+        "the web did not answer" if has_web else why_not_fetched,
+        settleable=has_web,
+    )
+
+
+def _review(
+    reviewer: Reviewer, rulings: Rulings, review: Review, deadline: Deadline
+) -> bool | None:
+    return reviewer.review(rulings, review, deadline) or None
+
+
+def _apply(cascade: Cascade, rulings: Rulings, review: Review) -> None:
+    for mention, subject, doubt in review.doubts.copy():
+        said = QueryResult(
+            intent="claim_check",
+            question=mention.subject,
+            source=Source.REPO,
+            tool="files" if mention.kind is Kind.PATH else "manifests",
+            result_summary=f"{mention.subject}: {rulings[mention].reason}",
+            confidence=Confidence.HIGH,
+            place=mention.place,
+            evidence=list(rulings[mention].evidence),
+        )
+        if subject not in (conflict.subject for conflict in cascade.conflicts):
+            cascade.conflicts.append(Conflict(subject=subject, using=said, other=doubt))
+    rulings |= review.rulings.copy()
+
+
+def _confidence(claims: Iterable[Claim], has_conflict: bool) -> Confidence:
+    verdicts = [claim.verdict for claim in claims if claim.settleable]
+    unchecked = verdicts.count(Verdict.UNCHECKED)
+    if unchecked == len(verdicts):
+        return Confidence.NONE
+    if Verdict.CONTRADICTED in verdicts:
+        return Confidence.LOW
+    is_doubtful = has_conflict or unchecked > _TOLERATED * len(verdicts)
+    return Confidence.MEDIUM if is_doubtful else Confidence.HIGH

@@ -1,0 +1,1 @@
+"""A repository's past: its commits, and its earlier tracks and decision records."""

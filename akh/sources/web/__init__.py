@@ -1,0 +1,1 @@
+"""The web: pages that a design cites, facts about packages, and search."""

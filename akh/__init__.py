@@ -1,8 +1,49 @@
-"""akh: the command line, the chat, and the rules by which designs are grounded."""
+"""akh: the command line, the chat, and the grounding of designs."""
 
-from akh.grounding.router import Source, route_grounding
-from akh.grounding.sanitiser import sanitize_grounding_query
-from akh.grounding.tiers import Tier, select_tier
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+if _TYPE_CHECKING:
+    from akh.claims.model import Claim, Evidence, Verdict
+    from akh.grounding.api import check_design, execute_cascade
+    from akh.grounding.cache import GroundingCache
+    from akh.grounding.enforcer import Action, EnforcementResult, GroundingEnforcer
+    from akh.grounding.result import (
+        Confidence,
+        DeliverPhaseResult,
+        GroundingResult,
+        ImpactScanResult,
+        QueryResult,
+        merge_grounding_and_impact,
+    )
+    from akh.grounding.router import Source, route_grounding
+    from akh.grounding.sanitiser import sanitize_grounding_query
+    from akh.grounding.tiers import Limits, Mode, Phase, Tier, select_tier
+    from akh.indexing import index_repository
+    from akh.project import Project
+    from akh.sources import SourceError
+    from akh.tracks.decision import Decision
+    from akh.tracks.gates import Gates
 
 __version__ = "0.1.0"
-__all__ = ["Source", "Tier", "route_grounding", "sanitize_grounding_query", "select_tier"]
+__all__ = [
+    "Action", "Claim", "Confidence", "Decision", "DeliverPhaseResult", "EnforcementResult",
+    "Evidence", "Gates", "GroundingCache", "GroundingEnforcer", "GroundingResult",
+    "ImpactScanResult", "Limits", "Mode", "Phase", "Project", "QueryResult", "Source",
+    "SourceError", "Tier", "Verdict", "check_design", "execute_cascade", "index_repository",
+    "merge_grounding_and_impact", "route_grounding", "sanitize_grounding_query", "select_tier",
+]  # fmt: skip
+
+# Searched in this order when a name is first used, so that no command pays for another's imports.
+_HOMES = (
+    *("grounding.tiers", "grounding.router", "grounding.sanitiser", "grounding.cache", "sources"),
+    *("claims.model", "grounding.result", "grounding.enforcer", "project", "grounding.api"),
+    *("tracks.gates", "indexing"),
+)
+
+
+def __getattr__(name: str) -> object:
+    for home in _HOMES if name in __all__ else ():
+        if hasattr(module := _import_module(f"akh.{home}"), name):
+            return getattr(module, name)
+    raise AttributeError(f"module 'akh' has no attribute {name!r}")

@@ -1,6 +1,7 @@
 """The manual's examples run, and it names every command and option."""
 
 import doctest
+import json
 import re
 import shlex
 from pathlib import Path
@@ -12,7 +13,9 @@ import akh as akh_package
 import dialogue
 import kg
 from akh.chat.commands import COMMANDS as CHAT_COMMANDS
+from akh.chat.designs import Desk
 from akh.cli import app
+from akh.grounding.result import json_schema
 from dialogue.commands import COMMANDS
 
 ROOT = Path(__file__).parent.parent
@@ -32,22 +35,43 @@ def test_console_examples(akh, tmp_path, example):
     assert akh(*shlex.split(command)).stdout == output
 
 
-@pytest.mark.parametrize("page", ["python.md", "grounding.md"])
+@pytest.mark.parametrize("page", ["python.md", "grounding-reference.md"])
 def test_python_examples(monkeypatch, page):
     monkeypatch.chdir(ROOT)
     result = doctest.testfile(str(ROOT / "docs" / page), module_relative=False, encoding="utf-8")
     assert (result.failed, result.attempted > 0) == (0, True)
 
 
+def commands(group, prefix="akh"):
+    for name in group.list_commands(None):
+        command = group.get_command(None, name)
+        yield f"{prefix} {name}", command
+        if hasattr(command, "list_commands"):
+            yield from commands(command, f"{prefix} {name}")
+
+
 def test_every_command_and_option_is_in_the_manual():
-    names = [f"/{command.name}" for command in (*COMMANDS, *CHAT_COMMANDS)]
-    for name, command in typer.main.get_command(app).commands.items():
+    names = [f"/{command.name}" for command in (*COMMANDS, *CHAT_COMMANDS, *Desk().commands)]
+    for name, command in commands(typer.main.get_command(app)):
         assert "Example: akh" in command.help
-        names += [f"akh {name}", *(o for p in command.params for o in p.opts if o.startswith("--"))]
+        names += [name, *(o for p in command.params for o in p.opts if o.startswith("--"))]
+    assert {"akh ask", "akh track gate"} < set(names)
     assert [name for name in names if name not in MANUAL] == []
 
 
-@pytest.mark.parametrize("package", [kg, dialogue, akh_package])
+def test_the_published_schema_is_that_of_the_results():
+    published = json.loads((ROOT / "docs" / "grounding-result.schema.json").read_text("utf-8"))
+    assert published == json_schema(), "make format writes it afresh"
+
+
+@pytest.mark.parametrize("package", [kg, dialogue])
 def test_the_export_lists_are_honest(package):
     public = {n for n, v in vars(package).items() if n[0] != "_" and not isinstance(v, type(re))}
     assert public == set(package.__all__)
+
+
+def test_what_akh_exports_is_there_and_in_the_manual():
+    for name in akh_package.__all__:
+        assert getattr(akh_package, name).__name__ == name
+        assert re.search(rf"\b{name}\b", MANUAL), name
+    assert not hasattr(akh_package, "Git")

@@ -11,6 +11,7 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.styles import Style
 
 from akh.chat.completion import ChatCompleter
+from akh.chat.designs import Desk
 from akh.chat.turns import take_turn
 from akh.stores import own_folder
 from akh.terminal import wrapped
@@ -40,7 +41,9 @@ class Screen(OperatorChannel):
         _print([*parts, ("class:aside", f"{gap}{evidence}{hint}\n")])
 
 
-def run_in_terminal(conversation: Conversation, welcome: str, examples: Sequence[str]) -> None:
+def run_in_terminal(
+    conversation: Conversation, desk: Desk, welcome: str, examples: Sequence[str]
+) -> None:
     session: PromptSession[str] = PromptSession(
         [("class:prompt", "akh> ")],
         completer=ChatCompleter(conversation),
@@ -54,7 +57,7 @@ def run_in_terminal(conversation: Conversation, welcome: str, examples: Sequence
     _print([("", wrapped(f"{welcome}\n{advice}")), ("class:aside", "/help lists the commands.\n")])
     while True:
         try:
-            line = session.prompt(bottom_toolbar=status_bar(conversation))
+            line = session.prompt(bottom_toolbar=status_bar(conversation, desk))
         except KeyboardInterrupt:
             continue
         except EOFError:
@@ -66,14 +69,15 @@ def run_in_terminal(conversation: Conversation, welcome: str, examples: Sequence
             _print([("class:aside", "\nCancelled.\n")])
 
 
-def status_bar(conversation: Conversation) -> str:
+def status_bar(conversation: Conversation, desk: Desk) -> str:
     state = conversation.state
     topic = one_line(state.topic.label)[:24] if state.topic else "none"
     try:
         size = counted(len(conversation.engine), "fact")
     except KgError:
         size = "store unreadable"
-    return f" topic: {topic} │ detail: {state.detail} │ grammar: {state.grammar} │ {size}"
+    track = f" {phase} │" if (phase := desk.phase(conversation)) else ""
+    return f"{track} topic: {topic} │ detail: {state.detail} │ grammar: {state.grammar} │ {size}"
 
 
 def _history(conversation: Conversation) -> History:

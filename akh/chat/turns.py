@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from akh.chat.commands import Quit
+from akh.stores import refresh_code
 from akh.terminal import show, warn
 from dialogue import Conversation
 from kg import KgError
@@ -15,6 +16,8 @@ def take_turn(conversation: Conversation, line: str) -> bool:
     if line.strip().lower() in _LEAVING:
         return False
     try:
+        if not line.lstrip().startswith("/"):
+            refresh_code(conversation.engine)
         conversation.say(line)
     except Quit:
         return False

@@ -1,4 +1,4 @@
-"""The command line. Each command reads its options and calls the Python API."""
+"""The commands that load a graph and ask it questions."""
 
 import io
 import os
@@ -6,54 +6,28 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from akh import __version__
 from akh.answers import Batch, answer_json
+from akh.cli.common import Json, Store, group, open_store
 from akh.demo import QUESTIONS, demo_engine
 from akh.loads import load_files
-from akh.stores import hide_from_git, store_path
+from akh.stores import refresh_code
 from akh.terminal import show, warn
 from dialogue import Conversation, ConversationState, Grammar, OperatorChannel, ResponseDetail
 from dialogue.telling.pages import MOST_ROWS
-from kg import Engine, InputError, KgError
+from kg import Engine, InputError
 from kg.readers.options import DateOrder, DecimalMark, Format, LoadOptions, Shape
 from kg.words import counted
 
-app = typer.Typer(
-    help="Ask a knowledge graph in English, and get answers with their sources.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+app = group()
 
-Store = Annotated[
-    Path | None, Option(metavar="PATH", help="The store. Default: $AKH_STORE, else .akh/graph.db.")
-]
 Demo = Annotated[bool, Option("--demo", help="Use the demo graph, in memory, and no store.")]
 Detail = Annotated[ResponseDetail | None, Option(case_sensitive=False, help="Default: normal.")]
 Wording = Annotated[Grammar, Option(case_sensitive=False, help="How answers are worded.")]
-
-
-def _version(wanted: bool) -> None:
-    if wanted:
-        show(f"akh {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _common(
-    context: typer.Context,
-    store: Store = None,
-    version: Annotated[
-        bool, Option("--version", callback=_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    context.obj = store
 
 
 @app.command()
@@ -131,7 +105,7 @@ def ask(
     words: Annotated[list[str] | None, Argument(metavar="QUESTION", help="In English.")] = None,
     detail: Detail = None,
     grammar: Wording = Grammar.NARRATIVE,
-    json: Annotated[bool, Option("--json", help="Print the answer as JSON.")] = False,
+    json: Json = False,
     batch: Annotated[
         str | None, Option(metavar="FILE|-", help="Answer each line with a line of JSON.")
     ] = None,
@@ -147,6 +121,7 @@ def ask(
     if bool(question.strip()) == (batch is not None):
         raise InputError('give a question, as in akh ask "what is X?", or else --batch FILE')
     with _engine(context, store, demo) as engine:
+        refresh_code(engine)
 
         def conversation() -> Conversation:
             state = ConversationState(grammar, detail or ResponseDetail.NORMAL)
@@ -178,42 +153,29 @@ def chat(
     Example: akh chat --demo
     """
     from akh.chat.commands import COMMANDS
+    from akh.chat.designs import Desk
     from akh.chat.turns import run_piped
 
     state = ConversationState(grammar, detail or ResponseDetail.NORMAL)
     with _engine(context, store, demo) as engine:
-        conversation = Conversation(engine, state, commands=COMMANDS, limit=1)
+        desk = Desk()
+        conversation = Conversation(engine, state, commands=(*desk.commands, *COMMANDS), limit=1)
         if sys.stdin.isatty() and sys.stdout.isatty():
             from akh.chat.screen import Screen, run_in_terminal
 
             conversation.channel = Screen()
-            run_in_terminal(conversation, _welcome(engine, demo), QUESTIONS if demo else ())
+            run_in_terminal(conversation, desk, _welcome(engine, demo), QUESTIONS if demo else ())
         else:
             conversation.channel = OperatorChannel(lambda message: show(message.text))
             run_piped(conversation, _lines("-"))
 
 
-def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        app(prog_name="akh")
-    except (KgError, OSError) as error:
-        warn(f"error: {error}")
-    sys.exit(2)
-
-
 @contextmanager
 def _engine(context: typer.Context, store: Path | None, demo: bool = False) -> Iterator[Engine]:
-    given = store or context.obj
-    if demo and given:
+    if demo and (given := store or context.obj):
         warn(f"warning: --demo works in memory, and leaves {given} alone")
-    with demo_engine() if demo else Engine.open(store_path(given)) as engine:
-        try:
-            yield engine
-        finally:
-            hide_from_git(engine)
+    with demo_engine() if demo else open_store(context, store) as engine:
+        yield engine
 
 
 def _welcome(engine: Engine, demo: bool) -> str:

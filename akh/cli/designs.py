@@ -1,0 +1,111 @@
+"""The commands that ground questions and designs."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from akh.cli import tracks
+from akh.cli.common import Json, Store, group
+from akh.cli.projects import DryRun, Web, open_project, tell
+from akh.grounding.api import check_design, execute_cascade
+from akh.grounding.result import Code, Confidence
+from akh.grounding.router import Source, route_grounding
+from akh.grounding.tiers import Tier
+from akh.reports import answer_report, design_report, notes
+from akh.sources import SourceError
+from akh.terminal import show, warn
+from kg.words import counted
+
+app = group()
+app.add_typer(tracks.app, name="track")
+
+_MOST_BROKEN = 5
+
+
+@app.command()
+def index(
+    context: typer.Context,
+    repo: Annotated[Path, Argument(metavar="[REPO]", help="A folder in it.")] = Path(),
+    forget: Annotated[bool, Option("--forget", help="Take its facts out of the graph.")] = False,
+    store: Store = None,
+) -> None:
+    """Read a repository's files, symbols, dependencies and commits into the graph.
+
+    Example: akh index
+    """
+    from akh import indexing
+
+    with open_project(context, store, folder=repo) as project:
+        if forget:
+            was_there = indexing.forget(project.engine)
+            show("The repository's facts are gone." if was_there else "None was indexed.")
+            return
+        report = indexing.index_repository(project)
+    broken = [f"{path}:{line} did not parse" for path, line in report.broken.items()]
+    broken[_MOST_BROKEN:] = [f"nor did {len(broken) - _MOST_BROKEN:,} more"] * (
+        len(broken) > _MOST_BROKEN
+    )
+    for line in broken:
+        warn(f"warning: {line}")
+    for line in report.notes:
+        warn(f"note: {line}")
+    show(
+        f"Indexed {report.name}: {counted(report.files, 'file')} ({report.parsed:,} read anew),"
+        f" {counted(report.dependencies, 'dependency', 'dependencies')}"
+        f" and {counted(report.commits, 'commit')}."
+    )
+
+
+@app.command()
+def check(
+    context: typer.Context,
+    docs: Annotated[list[Path], Argument(metavar="DOC...", help="The Markdown of one design.")],
+    every: Annotated[
+        bool, Option("--all", help="List every claim, and not only the wrong.")
+    ] = False,
+    github: Annotated[bool, Option("--github", help="Print GitHub annotations.")] = False,
+    json: Json = False,
+    web: Web = None,
+    dry_run: DryRun = False,
+    store: Store = None,
+) -> None:
+    """Check what documents claim about the repository. Exits with 1 if a claim is contradicted.
+
+    Example: akh check docs/plan.md
+    """
+    with open_project(context, store, web, dry_run) as project:
+        result = check_design(docs, project)
+    if Source.REPO not in result.routing.sources_succeeded:
+        raise SourceError(result.notices[0].message)
+    text = result.to_json() if json else design_report(result, every=every, github=github)
+    tell(text, notes(result, but=(Code.LOW_CONFIDENCE,)), not result.contradicted, json)
+
+
+@app.command()
+def ground(
+    context: typer.Context,
+    words: Annotated[list[str], Argument(metavar="QUESTION", help="In English.")],
+    tier: Annotated[
+        Tier, Option(case_sensitive=False, help="Sets the sources and the time.")
+    ] = Tier.STANDARD,
+    json: Json = False,
+    web: Web = None,
+    dry_run: DryRun = False,
+    store: Store = None,
+) -> None:
+    """Put a question to the repository, the web and history. Exits with 1 if none has anything.
+
+    Example: akh ground "How does this repo handle auth?"
+    """
+    question = " ".join(words)
+    with open_project(context, store, web, dry_run) as project:
+        result = execute_cascade(route_grounding(question, tier), question, tier, project)
+    is_answered = result.confidence is not Confidence.NONE and not result.blocking
+    tell(
+        result.to_json() if json else answer_report(result),
+        notes(result),
+        is_answered or dry_run,
+        json,
+    )

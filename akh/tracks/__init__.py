@@ -1,0 +1,1 @@
+"""Tracks: a design that moves through its phases, and the gates between them."""

@@ -1,0 +1,42 @@
+"""What a gate said."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from akh.grounding.enforcer import Action, Level
+from akh.grounding.result import GroundingResult
+from akh.grounding.tiers import Mode, Phase, Transition
+from akh.tracks.track import Step
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    track: str
+    phase: Phase  # that the track is in afterwards
+    mode: Mode
+    transition: Transition
+    level: Level
+    allowed: bool = True
+    action: Action | None = None
+    reason: str | None = None  # why it is not allowed
+    warnings: tuple[str, ...] = ()
+    result: GroundingResult | None = None
+    steps: tuple[Step, ...] = ()  # the one just taken; or, when confirming, skips and overrides
+
+    def blocked(self, action: Action, reason: str) -> Self:
+        return replace(self, allowed=False, action=action, reason=reason)
+
+    def as_json(self) -> dict[str, object]:
+        return {
+            "id": self.track,
+            "allowed": self.allowed,
+            "action": self.action,
+            "phase": self.phase,
+            "mode": self.mode,
+            "transition": str(self.transition),
+            "enforcement": self.level,
+            "reason": self.reason,
+            "warnings": self.warnings,
+            "steps": [step.model_dump(mode="json") for step in self.steps],
+            "result": self.result and self.result.model_dump(mode="json", by_alias=True),
+        }

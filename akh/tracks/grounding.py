@@ -1,0 +1,106 @@
+"""Grounding one transition of a track, afresh or again."""
+
+from functools import partial
+
+from akh.claims.extract import read_design
+from akh.claims.model import Claim, Design, Document, Kind, Mention, Ruling, Verdict
+from akh.deadline import Deadline
+from akh.grounding.design import Rulings, ask_questions, claims_of, conclude, judge_into, rule_on
+from akh.grounding.result import GroundingResult, merge_grounding_and_impact
+from akh.grounding.router import Source
+from akh.grounding.run import Run
+from akh.grounding.tiers import Limits, Mode, Phase, Tier, Transition, select_tier
+from akh.impact.stated import stated_impact
+from akh.project import Project
+from akh.tracks.track import design_hash
+
+_MOST_NAMED = 3
+
+
+def ground_transition(
+    project: Project,
+    document: Document,
+    transition: Transition,
+    mode: Mode,
+    commit: str | None,
+    *,
+    recorded: GroundingResult | None = None,
+    limits: Limits | None = None,
+) -> GroundingResult:
+    """Reads the `commit`, or else the working tree.
+
+    With a `recorded` result the web is not asked, and what it said then is taken instead.
+    """
+    tier, design = select_tier(mode, *transition), read_design([document])
+    run = Run(
+        project,
+        tier,
+        documents={document.path},
+        commit=commit,
+        limits=limits,
+        offline=bool(recorded),
+    )
+    rulings = rule_on(run, design)
+    claims = claims_of(rulings)
+    if recorded:
+        claims = _with_web(claims, recorded)
+        run.cascade.queries += recorded.queries
+        run.cascade.conflicts += (
+            c for c in recorded.conflicts if Source.WEB in (c.using.source, c.other.source)
+        )
+    else:
+        ask_questions(run, design)
+    if commit and not recorded and not run.cascade.timed_out:
+        _compare_with_working_tree(project, run, design, rulings)
+    if transition.end is Phase.COMPLETE and not commit:
+        run.cascade.note("There is no commit, so the folder was read as it is")
+    result = conclude(
+        run, claims, phase_transition=str(transition), mode=mode, design_hash=design_hash(document)
+    )
+    if tier is Tier.FULL and run.repo.opened:
+        merged = merge_grounding_and_impact(result, stated_impact(rulings, run.repo.opened.tree))
+        changes = {
+            "impact": merged.impact,
+            "overall_confidence": merged.combined_confidence,
+            "blocking": merged.blocking,
+        }
+        return result.model_copy(update=changes)
+    return result
+
+
+def _with_web(claims: list[Claim], recorded: GroundingResult) -> list[Claim]:
+    """The web settles addresses, and can only count against anything else."""
+    from_web = {
+        (claim.line, claim.kind, claim.subject): claim
+        for claim in recorded.claims
+        if any(evidence.source == Source.WEB for evidence in claim.evidence)
+        and (claim.kind is Kind.URL or claim.verdict is Verdict.CONTRADICTED)
+    }
+    return [from_web.get((claim.line, claim.kind, claim.subject), claim) for claim in claims]
+
+
+def _compare_with_working_tree(
+    project: Project, run: Run, design: Design, rulings: Rulings
+) -> None:
+    """Says when what is not committed would change a verdict."""
+    cascade, documents = run.cascade, {document.path for document in design.documents}
+    source = project.repo_source(documents, None, Deadline(cascade.deadline.left / 2))
+    on_disk: dict[Mention, Ruling | None] = {}
+    cascade.attempt(Source.REPO, partial(judge_into, on_disk, design, source), is_last=True)
+
+    def is_wrong(ruling: Ruling) -> bool:
+        return ruling.verdict is Verdict.CONTRADICTED
+
+    differing = [
+        f"{mention.subject} would be {now.verdict}"
+        for mention, then in rulings.items()
+        if (now := on_disk.get(mention))
+        and Verdict.VERIFIED in (now.verdict, then.verdict)
+        and is_wrong(now) != is_wrong(then)
+    ]
+    if named := list(dict.fromkeys(differing)):
+        more = f", and {len(named) - _MOST_NAMED} more" * (len(named) > _MOST_NAMED)
+        cascade.note(
+            f"This gate reads the last commit. With what is not committed,"
+            f" {', '.join(named[:_MOST_NAMED])}{more}"
+        )

@@ -1,0 +1,138 @@
+"""A track and its results as facts in the graph, with the record role.
+
+Evidence is copied as text. Were the code's own triples copied, they would go on holding after
+the code had changed.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from akh.claims.model import Evidence
+from akh.facts import AKH, about, moment
+from akh.grounding.result import GroundingResult
+from akh.tracks.decision import Decision
+from akh.tracks.track import Outcome, State, Track, result_name
+from kg import Derivation, Role, Term
+from kg.statements import Statement
+
+_MOST_CAUSES = 5
+_KINDS = {
+    Outcome.PASSED: AKH.Pass,
+    Outcome.SKIPPED: AKH.Skip,
+    Outcome.OVERRIDDEN: AKH.Override,
+    Outcome.WENT_BACK: AKH.Return,
+}
+
+
+def record(track: Track, state: State, decision: Decision | None = None) -> None:
+    """Each file is a source, and replaces what it said before; the store keeps that as history."""
+    node = Term.mint("track", track.id)
+    sources = {track.shown("track.json"): [*_track(node, state), *_block(node, decision)]}
+    if decision and decision.result:
+        name = f"{track.id} {decision.transition}"
+        sources[track.shown(result_name(decision.transition))] = list(
+            _result(node, name, decision, decision.result)
+        )
+    track.project.engine.replace(sources, derivation=Derivation.EXTRACTED, role=Role.RECORD)
+
+
+def _track(node: Term, state: State) -> Iterator[Statement]:
+    yield from about(node, None, AKH.Track, phase=state.phase, mode=state.mode)
+    for number, step in enumerate(state.log, 1):
+        yield from about(
+            Term.mint("step", f"{node.local_name} step {number}"),
+            f"step {number}",
+            _KINDS[step.outcome],
+            track=node,
+            transition=f"{step.start}→{step.end}",
+            actor=step.actor,
+            time=moment(step.time),
+            reason=step.reason,
+            liftedBlock=step.lifted,
+            commit=step.commit,
+            designHash=step.design_hash,
+            status="void" if step.void else None,
+        )
+
+
+def _block(node: Term, decision: Decision | None) -> Iterator[Statement]:
+    if not decision or decision.allowed:
+        return
+    yield from about(node, None, None, nextAction=decision.action)
+    wrong = decision.result.contradicted if decision.result else []
+    for claim in wrong[:_MOST_CAUSES]:
+        place = f"{claim.doc}:{claim.line}"
+        yield from about(
+            node, place, None, blockedBecause=f"{claim.subject} is contradicted ({claim.reason})"
+        )
+    if not 0 < len(wrong) <= _MOST_CAUSES or (decision.result and decision.result.timed_out):
+        yield from about(node, None, None, blockedBecause=decision.reason)
+
+
+def _result(
+    track: Term, name: str, decision: Decision, result: GroundingResult
+) -> Iterator[Statement]:
+    node = Term.mint("result", name)
+    yield from about(
+        node,
+        None,
+        AKH.GroundingResult,
+        track=track,
+        transition=result.phase_transition,
+        tier=result.grounding_type,
+        enforcement=decision.level,
+        confidence=result.confidence,
+        gateVerdict="blocked" if result.blocking else "allowed",
+        commit=result.commit,
+        designHash=result.design_hash,
+        time=moment(result.timestamp),
+    )
+    for notice in result.notices:
+        yield from about(node, None, None, note=str(notice))
+    for number, claim in enumerate(result.claims, 1):
+        each, place = Term.mint("claim", f"{name} claim {number}"), f"{claim.doc}:{claim.line}"
+        yield from about(
+            each,
+            place,
+            AKH.Claim,
+            result=node,
+            wording=claim.subject,
+            claimKind=claim.kind,
+            verdict=claim.verdict,
+            reason=claim.reason,
+            suggestion=claim.suggestion,
+        )
+        yield from _evidence(each, claim.evidence)
+    answers = [
+        *result.queries,
+        *(conflict.other for conflict in result.conflicts if conflict.other not in result.queries),
+    ]
+    for number, query in enumerate(answers, 1):
+        each = Term.mint("finding", f"{name} finding {number}")
+        conflict = next((c.subject for c in result.conflicts if c.other == query), None)
+        yield from about(
+            each,
+            query.place,
+            AKH.Finding,
+            result=node,
+            question=query.question,
+            answer=query.result_summary,
+            confidence=query.confidence,
+            conflictsOn=conflict,
+        )
+        yield from _evidence(each, query.evidence)
+    for file in result.impact.files if result.impact else ():
+        yield from about(node, file.reason, None, **{f"will{file.change.title()}": file.path})
+
+
+def _evidence(holder: Term, evidence: Iterable[Evidence]) -> Iterator[Statement]:
+    for number, each in enumerate(evidence, 1):
+        node = Term.mint("evidence", f"{holder.local_name} evidence {number}")
+        yield from about(holder, each.place, None, evidence=node)
+        yield from about(
+            node,
+            each.place,
+            AKH.Evidence,
+            origin=each.source,
+            place=each.place,
+            quotation=each.text,
+        )

@@ -16,10 +16,13 @@ test: .venv/dev
 format: .venv/dev
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
+	$(BIN)/python -c 'import json, akh.grounding.result as result; \
+		print(json.dumps(result.json_schema(), indent=2))' > docs/grounding-result.schema.json
 
 bench: .venv/runtime
 	$(BIN)/python tests/benchmarks/queries.py
 	$(BIN)/python tests/benchmarks/scale.py
+	$(BIN)/python tests/benchmarks/tiers.py
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

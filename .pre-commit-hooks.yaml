@@ -1,0 +1,16 @@
+- id: akh-check
+  name: akh check
+  description: Fails when a design is wrong about the repository.
+  entry: akh check
+  language: python
+  files: (^|/)design\.md$
+  require_serial: true
+
+- id: akh-gate
+  name: akh track gate
+  description: Fails unless the track named in `args` has passed its gate.
+  entry: akh track gate
+  language: python
+  pass_filenames: false
+  always_run: true
+  stages: [pre-push]

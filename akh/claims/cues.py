@@ -51,9 +51,18 @@ _LEAD_IN = rf"(?:[\s,(—–:-]|\b{_NOUN}\b)*+"
 
 VERB = re.compile(_VERB)
 DIRECT = re.compile(rf"(?:{_VERB}|(?P<see>\b(?:see|reus(?:es?|ing)|mirror(?:s|ing)?)\b)){_GAP}")
-# What is extracted had no name before, "changing X does Y" is no plan, and "files changed" may
-# include new ones.
-LOOSE = re.compile(r"extract\w*|(?:chang|modify|updat|edit)ing|change[ds]")
+# What is extracted had no name before, "changing X does Y" is no plan, "files changed" may include
+# new ones, and "it defines X" or "it removes X" may describe what is so today.
+DESCRIBING = re.compile(
+    r"(?:defin|declar|provid|expos|includ|stor|sav|remov|delet)es"
+    r"|(?:implement|export|ship|register|document|mention|drop)s"
+)
+LOOSE = re.compile(rf"extract\w*|(?:chang|modify|updat|edit)ing|change[ds]|{DESCRIBING.pattern}")
+TODAY = re.compile(r"\b(?:already|currently|today)\b")
+LIBRARY = re.compile(
+    r"\b(?:built-?in|librar(?:y|ies)|stdlib|framework|upstream|third-party|generate[sd])\b"
+    r"|\bfrom (?!(?:an?|the|this|its|our|each|here|there|all|any)\b)[a-z]+(?:[.,;]|$)"
+)
 MAKING = re.compile(rf"\b(?:create|add|introduce|implement|write)(?: {_ADJECTIVE}){{1,4}}?{_GAP}")
 ADDING = re.compile(r"\b(?:add|append)s?\b(?:(?!\bto\b)[^;])*$")
 NEW = re.compile(rf"\b(?:new|proposed|planned|own|separate)\b(?: {_ADJECTIVE}){{0,3}}?{_GAP}")
@@ -68,7 +77,7 @@ LOCATED_AFTER = re.compile(rf"{_LEAD_IN}(?:which )?(?:is )?(?:already|currently|
 MADE_AFTER = re.compile(
     rf"{_LEAD_IN}(?:(?:will|shall|to|must|should|needs to|is|are) (?:be )?"
     r"(?:created|added|generated|introduced|written)|(?:is|will be) (?:an? )?new"
-    r"|will (?:\w+ )?(?:hold|contain))"
+    r"|will (?:\w+ )?(?:hold|contain))|, an? new\b"
 )
 FUTURE = re.compile(
     r"\b(?:will|shall|should|must|needs? to|going to|to be|new|after|once|then)\b|'ll"
@@ -85,7 +94,8 @@ REJECTION = re.compile(
 )
 LIKENESS = re.compile(rf"\b(?:like|or|say)\b(?: \w+){{0,3}}?{_GAP}")
 HEDGE = re.compile(
-    r"\b(?:if (?:\w+ ){0,3}(?:exists?|present|needed|any|applicable|necessary|missing)"
+    r"\b(?:if (?:(?:it|they|one|the|file|is|are|not|does|already) ){0,4}"
+    r"(?:exists?|present|needed|any|applicable|necessary|missing)"
     r"|or (?:similar|equivalent|wherever|an? new|new|create))\b"
 )
 DOUBT_AFTER = re.compile(
@@ -99,12 +109,19 @@ UPGRADE = re.compile(
     rf"(?:\b(?:upgrad|bump|mov|migrat|switch|updat|rais|pin|downgrad)\w*\b[^;]*\bto|\b(?:will|to)"
     rf" (?:use|need|require|target)|^\W*(?:\[.\] )?(?:use|install|adopt|pin|require|target)){_GAP}"
 )
-ERA = re.compile(
-    r"\b(?:since|until|before|after|in|on|for|as of|than|with|drop\w*|support\w*|under|from)"
-    rf"{_GAP}"
+_WE = r"(?:^|\b(?:we|it|this(?: \w+)?|the(?: \w+){1,2}|our \w+) )(?:\w+ly |already |still )?"
+RELIANCE = re.compile(
+    rf"(?:{_WE}(?:use|run|need|pin|target|require|depend on)s?|\buses|\bdepends on|\bpinned(?: to| at)?"
+    rf"|\b(?:written in|built (?:with|on|in|against)|(?:is|are|runs?|running) on|based on)"
+    rf"|\b(?:upgrade|bump|update)){_GAP}"
 )
-RUNNING_ON = re.compile(r"\b(?:is|are|runs?|we use|uses)\b[^;]* on $")
-RELIANCE = re.compile(rf"\b(?:(?:we|already) (?:\w+ )?use|uses|depends? on|pins|pinned){_GAP}")
+PACKAGE_AFTER = re.compile(r" (?:library|package|dependency|crate)\b")
+# In a list of what is used, little but punctuation is on either side.
+LISTED = re.compile(rf"(?:^|[:,;(/+|&—–\]-]|\b(?:and|plus)\b|{NAME} (?:on|with))[^a-z]*+$")
+LISTED_AFTER = re.compile(
+    r"[^a-z]*+$|\s*[^\w\s']| (?:and|with|for|on|in|to|plus|as|via|today|already|currently)\b"
+    r"| (?:is|are) (?:required|used|pinned|installed|our|already|currently)\b"
+)
 
 _MARKERS = {
     Stance.CREATE: r"(?:\w+/)?new(?:/\w+)? creat(?:e|ed) add(?:ed)? to~be~created proposed planned",
@@ -113,6 +130,12 @@ _MARKERS = {
     Stance.EXISTS: "existing exists unchanged no~changes? keep",
     Stance.ASIDE: "deleted removed optional future generated example",
 }
+SIGNS = {
+    **dict.fromkeys("A➕🆕✨", Stance.CREATE),
+    **dict.fromkeys("M✏📝", Stance.MODIFY),
+    **dict.fromkeys("D➖🗑", Stance.DELETE),
+}
+SIGN = re.compile(rf"\W*?([AMD])\]? *$|\W*?([{''.join(SIGNS)}](?<![AMD]))")
 # A marker stands alone, in brackets or in capitals: `# Add a field` has none.
 MARKERS = {
     stance: re.compile(
@@ -136,4 +159,10 @@ SET_ASIDE = re.compile(
     r"\b(?:alternatives?|rejected|examples?|out of scope|non-?goals?|future|prior art|considered"
     r"|not (?:doing|chosen)|deferred|discarded|open questions)\b"
     r"|^\W*(?:option \w\b|scenario:|(?:options|history|change ?log|removed|deleted)(?: files)?\W*$)"
+)
+CHOSEN = re.compile(r"\b(?:chosen|selected|recommended|preferred|accepted)\b")
+# Whatever is under such a heading, the document's own too, tells of the past.
+RELEASES = re.compile(
+    r"\b(?:change ?log|release notes|(?:migration|upgrade) guide)\W*$"
+    r"|^\W*v?\d+\.\d+\.\d+[\w.-]*\W*(?:$|.*\b20\d\d\b)"
 )

@@ -5,10 +5,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
 from akh.claims.cues import NAME
-from akh.claims.drawings import drawn_entries
+from akh.claims.drawings import Drawn, drawn_entries, made_entries
 from akh.claims.markdown import Passage, passages
-from akh.claims.model import Design, Document, Form, Kind, Mention, Question, Stance
-from akh.claims.names import Name, names_in, path_name
+from akh.claims.model import Design, Document, Form, Kind, Mention, Name, Question, Stance
+from akh.claims.names import names_in, path_name
 from akh.claims.stance import Sentence, is_set_aside, stance_of, titled, version_stance
 from akh.claims.ties import members, tie
 from akh.grounding.sanitiser import redact_lines
@@ -32,9 +32,10 @@ def read_design(documents: Iterable[Document]) -> Design:
             if passage.language is None:
                 design.mentions += _mentions(path, passage)
                 design.questions += _questions(path, passage)
-            elif drawn := list(_drawn(path, passage)):
-                design.mentions += drawn
+            elif drawn := list(drawn_entries(passage.text, passage.language)):
+                design.mentions += _drawn(path, passage, drawn)
             else:
+                design.mentions += _drawn(path, passage, made_entries(passage.text))
                 design.sketched.update(a or b for a, b in _SKETCHED.findall(passage.text))
     return design
 
@@ -49,9 +50,7 @@ def _mentions(doc: str, passage: Passage, about: Mention | None = None) -> list[
     struck = [range(span.start, span.end) for span in passage.spans if span.kind == "struck"]
     found = []
     for name in names:
-        if safe != text and not (
-            name.form is Form.LINK or name.kind is Kind.URL or name.name in safe
-        ):
+        if name.kind is not Kind.URL and name.name in text and name.name not in safe:
             continue  # it is a secret, or part of one
         sentence = sentences.around(name)
         judge = version_stance if name.kind in (Kind.DEPENDENCY, Kind.VERSION) else stance_of
@@ -61,6 +60,7 @@ def _mentions(doc: str, passage: Passage, about: Mention | None = None) -> list[
         )
         mention.line += bisect_left(breaks, name.start)
         mention.is_future = sentence.is_future or passage.is_task
+        mention.is_borrowed = sentence.is_about_a_library
         mention.is_making = sentence.verb == "make"
         found.append((name, mention))
     tie(text, found, about)
@@ -108,18 +108,15 @@ class _Sentences:
         before, after = (
             re.sub(r"\s+", " ", re.sub("\0+", NAME, s)).replace("’", "'") for s in (before, after)
         )
-        return Sentence(before.lower().lstrip(), after.lower().rstrip(), after)
+        return Sentence(before.lower().lstrip(), after.lower().rstrip(), before, after)
 
 
-def _drawn(doc: str, block: Passage) -> Iterator[Mention]:
-    entries = list(drawn_entries(block.text, block.language or ""))
-    if not entries:
-        return
+def _drawn(doc: str, block: Passage, entries: Iterable[Drawn]) -> Iterator[Mention]:
     # Under "Current structure", a drawing may still show what is to come.
     unmarked = Stance.CREATE if titled(block) is Stance.CREATE else Stance.MENTION
     is_aside = is_set_aside(block)
     for offset, path, marked, comment in entries:
-        if name := path_name(0, path.removeprefix("./"), Form.DRAWN):
+        if name := path_name(0, path, Form.DRAWN):
             stance = Stance.ASIDE if is_aside else marked or unmarked
             mention = _mention(doc, block, name, stance)
             mention.line += offset

@@ -38,6 +38,8 @@ class Locations:
         if not self.is_anchored(written):
             root = f"/{self._tree.git.root.name}/"
             below = [p for p in namesakes if tail.endswith(f"/{p}" if "/" in p else root + p)]
+            if mention.form is Form.DRAWN:  # whose root is often the project's name
+                below = [p for p in namesakes if written.partition("/")[2] == p]
             return below[:1]
         package, _, member = written.rpartition(".")
         if package in self._tree.folders and member[:1].isupper():  # as Go names a type
@@ -50,6 +52,9 @@ class Locations:
         written, beside = _readings(mention)
         if mention.form is Form.LINK or mention.name.startswith("../"):
             return beside
+        below = written.partition("/")[2]
+        if mention.form is Form.DRAWN and self.is_anchored(below) and not self.is_anchored(written):
+            return below
         is_beside = "/" in written and posixpath.dirname(beside) in self._tree
         return beside if is_beside and not self.is_anchored(written) else written
 

@@ -57,6 +57,22 @@ class Document(NamedTuple):
     text: str
 
 
+@dataclass
+class Name:
+    """A stretch of a passage that has the shape of a claim."""
+
+    start: int
+    end: int
+    kind: Kind
+    subject: str
+    name: str
+    form: Form = Form.PROSE
+    tentative: bool = False
+    lines: tuple[int, int] | None = None
+    version: str = ""
+    member: str = ""  # as in tests/test_a.py::test_b
+
+
 @dataclass(eq=False)
 class Mention:
     doc: str
@@ -75,6 +91,8 @@ class Mention:
     is_done: bool = False  # its task is ticked
     is_future: bool = False  # its sentence speaks of what will be
     is_making: bool = False  # its sentence's verb is such as "add"
+    is_borrowed: bool = False  # its sentence speaks of a library
+    is_definition: bool = False  # its file is said to define it, and not just to have it
 
     @property
     def place(self) -> str:

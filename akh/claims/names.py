@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from urllib.parse import unquote
 
+from akh.claims.cues import PACKAGE_AFTER
 from akh.claims.markdown import Passage, Span
-from akh.claims.model import Form, Kind
+from akh.claims.model import Form, Kind, Name
+from akh.claims.pins import LANGUAGES, pins
 from akh.sources.repo.filetypes import KNOWN_SUFFIXES, suffix_of
 
 _LONGEST = 400  # characters of a name
@@ -30,38 +31,7 @@ _ALSO_MEMBERS = {
     *("diff", "html", "sql", "mod", "cmd", "properties"),
 }
 
-_VERSION = r"v?\d{1,9}(?:\.(?:\d{1,9}|x|\*)){0,3}(?:[-+]?[a-z][\w.]{0,30}|\+)?"
-_PINNED = re.compile(
-    r"(?<![\w/@.-])(?P<name>@?[A-Za-z][\w./-]{0,100}+(?::[a-z][\w.-]*+)?)(?:\[[\w,-]+\])?"
-    r"(?:(?P<pin>[=~>]=|@[~^]?|:(?=\d+\.))|(?: version)? \(?(?P<bound>[≥^~]|[=~>]=)? ?)"
-    rf"(?P<version>{_VERSION}(?:, ?<=? ?{_VERSION})?)(?![\w%/]|[.-]\d)"
-    r"(?P<open> or (?:later|newer|higher|above))?"
-)
-_PACKAGE_AFTER = re.compile(r" (?:library|package|dependency|crate)\b")
 _PACKAGE_BEFORE = re.compile(r"(?i)\b(?:depends? on|dependenc(?:y|ies)(?: on)?:?) (?:the )?$")
-_ABOUT_PACKAGES = re.compile(r"(?i)\b(?:dependenc|depends? on|librar|crate|install)")
-_LANGUAGES = {
-    **{name.lower(): name for name in ("Go", "Python", "Node", "Rust", "Java")},
-    "golang": "Go",
-    "node.js": "Node",
-    "nodejs": "Node",
-    "jdk": "Java",
-    "cpython": "Python",
-}
-
-
-@dataclass
-class Name:
-    start: int
-    end: int
-    kind: Kind
-    subject: str
-    name: str
-    form: Form = Form.PROSE
-    tentative: bool = False
-    lines: tuple[int, int] | None = None
-    version: str = ""
-    member: str = ""  # as in tests/test_a.py::test_b
 
 
 def names_in(passage: Passage) -> list[Name]:
@@ -82,7 +52,7 @@ def names_in(passage: Passage) -> list[Name]:
     take(name for span in links for name in _link(span))
     quoted = {n for span in code for n in range(span.start, span.end)}
     take(name for name in _addresses(text) if name.start not in quoted)
-    take(_versions(text))
+    take(pins(passage))
     take(name for span in code for name in _code(text, span))
     for span in (*code, *links):
         cover(span.start, span.end)
@@ -121,10 +91,13 @@ def _link(span: Span) -> Iterator[Name]:
 
 def _code(text: str, span: Span) -> Iterator[Name]:
     start, end, content = span.start, span.end, text[span.start : span.end]
-    if len(content) > _LONGEST or content.lower() in _LANGUAGES:
+    if len(content) > _LONGEST or content.lower() in LANGUAGES:
         return
-    symbol, path = _SYMBOL.fullmatch(content), path_name(start, content, Form.CODE)
-    is_package = _PACKAGE_AFTER.match(text, end) or _PACKAGE_BEFORE.search(
+    symbol, path = (
+        _SYMBOL.fullmatch(re.sub(r"^\(\*?(\w+)\)", r"\1", content)),
+        path_name(start, content, Form.CODE),
+    )
+    is_package = PACKAGE_AFTER.match(text, end) or _PACKAGE_BEFORE.search(
         text[max(start - 30, 0) : start]
     )
     if path and not (symbol and symbol["call"]):
@@ -149,7 +122,7 @@ def _addresses(text: str) -> Iterator[Name]:
 def _prose(text: str) -> Iterator[Name]:
     for match in _TOKEN.finditer(text):
         start, word = match.start(), match[0].rstrip(".:!?")
-        if (word.isalpha() and word not in _PLAIN_FILES) or word.lower() in _LANGUAGES:
+        if (word.isalpha() and word not in _PLAIN_FILES) or word.lower() in LANGUAGES:
             continue
         if word.endswith("()") and (symbol := _SYMBOL.fullmatch(word[:_LONGEST])):
             name = symbol["name"].replace("::", ".")
@@ -160,47 +133,8 @@ def _prose(text: str) -> Iterator[Name]:
         yield Name(*match.span(), Kind.LINE, match[0], "", lines=_lines(match))
 
 
-def _versions(text: str) -> Iterator[Name]:
-    """`Go 1.24`, `zod@4`, `httpx>=0.28`; and tentatively any `Word 1.2`."""
-    is_about_packages = bool(_ABOUT_PACKAGES.search(text))
-    for match in _PINNED.finditer(text):
-        name, pin, subject = match["name"], match["pin"] or "", match[0].replace("(", "")
-        version = (
-            (pin.strip("@:") or match["bound"] or "") + match["version"] + "+" * bool(match["open"])
-        )
-        is_dotted = "." in version
-        if language := _LANGUAGES.get(name.lower()):
-            if is_dotted or (language in ("Node", "Java") and name[0].isupper()):
-                yield Name(*match.span(), Kind.VERSION, subject, language, version=version)
-            continue
-        is_file = suffix_of(name) in KNOWN_SUFFIXES and not name[0].isupper() and "@" not in pin
-        is_versioned = is_dotted or name[0].isupper() or "@" in pin or version[0] in "v^"
-        if is_versioned and not is_file and name[-1] != "." and not _LINE_REFERENCE.match(subject):
-            is_pinned = pin not in ("", ":") and ("_" not in name or "@" in pin)
-            is_sure = is_dotted and (
-                is_pinned or (is_about_packages and _is_package_like(text, match))
-            )
-            yield Name(
-                *match.span(),
-                Kind.DEPENDENCY,
-                subject,
-                name,
-                Form.PROSE,
-                not is_sure,
-                version=version,
-            )
-
-
-def _is_package_like(text: str, match: re.Match[str]) -> bool:
-    """`add httpx 0.28`, but not `in section 2.1`."""
-    verb = re.search(
-        r"(?i)\b(?:add|install|uses?|depends? on) $",
-        text[max(match.start() - 12, 0) : match.start()],
-    )
-    return bool(verb) and match["name"].islower() and match["name"] not in ("version", "section")
-
-
 def _lines(match: re.Match[str] | None) -> tuple[int, int] | None:
     if not match or not match["first"]:
         return None
-    return int(match["first"]), int(match["last"] or match["first"])
+    first = max(int(match["first"]), 1)
+    return first, max(int(match["last"] or 0), first)

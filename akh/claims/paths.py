@@ -99,7 +99,7 @@ class Paths:
         first = next(
             (m for m in said if m.is_making or m.stance is Stance.TARGET or self._asserts(m)), None
         )
-        if first and not self._asserts(first) and not twin:
+        if first and not self._asserts(first) and (not twin or is_test(path)):
             return Ruling(
                 Verdict.PLANNED, f"not there yet, but the design fills it ({first.place})"
             )
@@ -186,7 +186,11 @@ class Paths:
             if mention.stance in _CHANGING
             and suffix_of(path) in LANGUAGES
             and not self._found[mention]
-            and (self._is_outside(mention) or self._is_beyond_a_link(path) or path in self._ignored)
+            and (
+                self._is_outside(mention)
+                or self._is_beyond_a_link(path)
+                or (path in self._ignored and "/" in path and not self._locations.is_anchored(path))
+            )
         }
 
 

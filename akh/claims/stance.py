@@ -44,7 +44,8 @@ class Sentence(NamedTuple):
 
     before: str
     after: str
-    tail: str  # `after`, in its own case
+    head: str  # `before`, in its own case
+    tail: str  # and `after`
 
     @property
     def verb(self) -> str | None:
@@ -56,9 +57,13 @@ class Sentence(NamedTuple):
         has_auxiliary = cues.FUTURE.search(f"{self.before} {self.after}")
         return bool(has_auxiliary) or self.verb not in (None, "change")
 
+    @property
+    def is_about_a_library(self) -> bool:
+        return bool(cues.LIBRARY.search(f"{self.before}{cues.NAME}{self.after}"))
+
 
 def stance_of(sentence: Sentence, passage: Passage) -> Stance:
-    before, after, _ = sentence
+    before, after, *_ = sentence
     if cues.REJECTION.search(before) or is_set_aside(passage):
         return Stance.ASIDE
     own = _marked(sentence) or _governed(before) or _surroundings(sentence, passage)
@@ -79,28 +84,35 @@ def version_stance(sentence: Sentence, passage: Passage) -> Stance:
     stance = stance_of(sentence, passage)
     if stance is Stance.ASIDE:
         return stance
-    if cues.UPGRADE.search(sentence.before):
+    before, after, *_ = sentence
+    if cues.UPGRADE.search(before) or stance is Stance.CREATE:
         return Stance.CREATE
-    if cues.RELIANCE.search(sentence.before):
-        return Stance.CREATE if cues.FUTURE.search(sentence.before) else Stance.EXISTS
-    is_dated = cues.ERA.search(sentence.before) and not cues.RUNNING_ON.search(sentence.before)
-    return Stance.ASIDE if is_dated and stance is not Stance.CREATE else stance
+    if not cues.LISTED_AFTER.match(after) and not cues.PACKAGE_AFTER.match(after):
+        return Stance.ASIDE  # a remark about it: "React 19 has actions"
+    if cues.RELIANCE.search(before):
+        return Stance.CREATE if cues.FUTURE.search(before) else Stance.EXISTS
+    return stance if cues.LISTED.search(before) or cues.PACKAGE_AFTER.match(after) else Stance.ASIDE
 
 
 def is_set_aside(passage: Passage) -> bool:
     """Whether it is under a title such as Alternatives. The document's own says nothing."""
-    headings = passage.headings[:-1] or passage.headings[:1] * (len(passage.headings) == 1)
-    leads = [lead for lead in passage.leads if _is_title(lead.partition(":")[0])]
-    titles = (*(lead.partition(":")[0] for lead in leads), *headings, passage.column)
-    return any(cues.SET_ASIDE.search(title[:100].lower()) for title in titles) or any(
-        cell[:8].lower() == "rejected" for _, cell in passage.row
-    )
+    if any(cues.RELEASES.search(heading[:100].lower()) for heading in passage.headings):
+        return True
+    leads = (title for lead in passage.leads if _is_title(title := lead[:200].partition(":")[0]))
+    for title in (*leads, *(passage.headings[:-1] or passage.headings), passage.column):
+        if cues.CHOSEN.search(title[:100].lower()):
+            return False
+        if cues.SET_ASIDE.search(title[:100].lower()):
+            return True
+    return any(cell[:8].lower() == "rejected" for _, cell in passage.row)
 
 
 def marker(comment: str) -> Stance | None:
-    """`# NEW`, `(modified)`, `[DELETE]`, `— update: …`."""
+    """`# NEW`, `(modified)`, `[DELETE]`, `— update: …`, `[M]`, or a sign such as a pencil."""
     comment = comment[:200]
-    found = next((stance for stance, cue in cues.MARKERS.items() if cue.search(comment)), None)
+    sign = cues.SIGN.match(comment)
+    worded = (stance for stance, cue in cues.MARKERS.items() if cue.search(comment))
+    found = cues.SIGNS[sign[1] or sign[2]] if sign else next(worded, None)
     is_hedged = found and found.asserts and cues.HEDGE.search(comment.lower())
     return Stance.ASIDE if is_hedged else found
 
@@ -128,7 +140,10 @@ def _is_under_a_condition(passage: Passage) -> bool:
 
 
 def _marked(sentence: Sentence) -> Stance | None:
-    before, after, tail = sentence
+    before, after, head, tail = sentence
+    is_flag = re.fullmatch(r"(?:\[.\] )??(?:[\[(]\w+[\])]|[^\x00-\x7f\w]+):? ", head)
+    if is_flag and (found := marker(head)):
+        return found
     if cues.EXISTING.search(before):
         return Stance.MODIFY if sentence.verb in ("make", "change", "place") else Stance.EXISTS
     if cues.NEW.search(before) or cues.MADE_AFTER.match(after):
@@ -145,6 +160,8 @@ def _governed(before: str) -> Stance | None:
         family = direct.lastgroup or ""
         if direct[family].endswith("ed") and family in ("remove", "move", "reshape"):
             return Stance.ASIDE
+        if cues.DESCRIBING.fullmatch(direct[family]) and cues.TODAY.search(before):
+            return Stance.EXISTS
         return Stance.MENTION if cues.LOOSE.fullmatch(direct[family]) else _OF_OBJECT[family]
     if cues.MAKING.search(before):
         return Stance.CREATE
@@ -163,7 +180,7 @@ def _governed(before: str) -> Stance | None:
 
 def _verb(text: str) -> str | None:
     verb = cues.VERB.search(re.split(r";|, (?:and|then) | then ", text)[-1])
-    return verb.lastgroup if verb else None
+    return verb.lastgroup if verb and not cues.DESCRIBING.fullmatch(verb[0]) else None
 
 
 def _surroundings(sentence: Sentence, passage: Passage) -> Stance:

@@ -12,7 +12,7 @@ from os.path import commonprefix
 from akh.claims.model import ASIDE, Design, Kind, Mention, Ruling, Stance, Verdict, in_repo
 from akh.claims.near import is_slip, nearest
 from akh.claims.paths import Paths
-from akh.sources.repo.filetypes import is_prose, is_test
+from akh.sources.repo.filetypes import LANGUAGES, is_prose, is_test, suffix_of
 from akh.sources.repo.repository import Repository
 from akh.sources.repo.symbols import Definition
 
@@ -39,10 +39,15 @@ class Symbols:
         word, files = mention.word, self.files(mention.file)
         if mention.tentative and not word[0].isupper():
             return None
-        for path in files:
-            if spans := self.spans(word, path):
-                return self._found(path, spans[0][0], word)
         defined = self.defined(mention)
+        is_elsewhere = (
+            mention.is_definition and defined and {p for p, _ in defined}.isdisjoint(files)
+        )
+        for path in files:
+            if (spans := self.spans(word, path)) and not (
+                is_elsewhere and suffix_of(path) in LANGUAGES
+            ):
+                return self._found(path, spans[0][0], word)
         if mention.tentative and not (defined or files or self._misspelling(mention)):
             return None
         if mention.stance is Stance.CREATE and not (defined and word[0].isupper()):
@@ -94,7 +99,12 @@ class Symbols:
         reason, evidence = f"{path} does not have it", in_repo(path, f"lacks {word}")
         if defined:
             really = f"{defined[0][0]}:{defined[0][1].line}"
-            return Ruling(Verdict.CONTRADICTED, f"{reason}; it is at {really}", really, evidence)
+            return Ruling(
+                Verdict.CONTRADICTED,
+                f"{path} does not define it; it is at {really}",
+                really,
+                evidence,
+            )
         if word in self._sketched:
             return _PROPOSED
         near = nearest(word, [each.name for each in self._repo.index.defined_in(path)])
@@ -106,9 +116,7 @@ class Symbols:
         for path in homes:
             if lines := self._repo.lines_with(word, path):
                 return self._found(path, lines[0], word)
-        if word not in self._used:
-            self._used[word] = next(self._repo.occurrences(word, self._code), None)
-        if (used := self._used[word]) and not homes:
+        if (used := self._use(word)) and not homes:
             return self._found(*used, word)
         file = (
             self._paths.judge(mention.file)
@@ -124,6 +132,11 @@ class Symbols:
             return Ruling(Verdict.UNCHECKED, f"{owner} does not define it, but may inherit it")
         return _PROPOSED if word in self._made else self._absent(mention)
 
+    def _use(self, word: str) -> tuple[str, int] | None:
+        if word not in self._used:
+            self._used[word] = next(self._repo.occurrences(word, self._code), None)
+        return self._used[word]
+
     def _absent(self, mention: Mention) -> Ruling:
         word = mention.word
         if self._repo.unindexed:
@@ -132,6 +145,9 @@ class Symbols:
             return Ruling(
                 Verdict.UNCHECKED, "it may be in files that akh cannot see", settleable=False
             )
+        module = mention.name.partition(".")[0]
+        if mention.is_borrowed or (module != word and module.islower() and not self._use(module)):
+            return Ruling(Verdict.UNCHECKED, "no code has that name, but it may be a library's")
         # Other names may be keys or variables that only the docs or the environment have.
         is_code = "(" in mention.subject or (word[0].isupper() and not word.isupper())
         is_checkable = is_code or not (

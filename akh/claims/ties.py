@@ -4,15 +4,20 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from akh.claims.model import Kind, Mention
-from akh.claims.names import Name
+from akh.claims.model import Kind, Mention, Name
 from akh.sources.repo.filetypes import is_prose
 
-_NOUN = r"(?: (?:\w+ )?(?:function|method|class|struct|interface|type|helper|constant|field))?,?"
+_NOUN = (
+    r"(?: (?!is |are )(?:\w+ )?(?:function|method|class|struct|interface|type"
+    r"|helper|constant|field|hook|component))?,?"
+)
 _PLACED = r"(?:(?:which )?is |are )?(?:\w+ly )?(?:(?:defined|declared|lives|located|implemented) )?"
 _IS_IN = re.compile(rf"{_NOUN}(?: {_PLACED}(?:in|at|from) (?:the )?(?:file )?| ?\((?:in |at )?)")
 _IS_AT = re.compile(rf"{_NOUN} ?{_PLACED}(?:\(|at |on |@ ?)?(?:at |around |near )?~?")
-_HAS = re.compile(r" (?:defines|declares|contains|has) (?:an? |the )?(?:function |class |method )?")
+_HAS = re.compile(
+    r" (?:already |currently )?(?:defines|declares|contains|has|exports|implements|provides)"
+    r" (?:an? |the )?(?:function |class |method )?"
+)
 _OF_FILE = re.compile(r" (?:of|in) ")
 _CLOSE = 12  # characters between a path and a line number that is surely its own
 
@@ -30,9 +35,9 @@ def tie(text: str, found: Found, about: Mention | None) -> None:
         gap = re.sub(r"\s+", " ", text[first.end : min(second.start, first.end + 80)])
         match left.kind, right.kind:
             case Kind.SYMBOL, Kind.PATH if _IS_IN.fullmatch(gap):
-                left.file, right.symbol = right, left
+                left.file, right.symbol, left.is_definition = right, left, "defined" in gap
             case Kind.PATH, Kind.SYMBOL if _HAS.fullmatch(gap):
-                right.file = left
+                right.file, right.is_definition = left, "defines" in gap
             case Kind.SYMBOL, Kind.LINE if _IS_AT.fullmatch(gap):
                 left.file, right.symbol = right, left
             case Kind.LINE, Kind.PATH if _OF_FILE.fullmatch(gap):
@@ -45,7 +50,13 @@ def tie(text: str, found: Found, about: Mention | None) -> None:
 def members(found: Found) -> list[Mention]:
     """The symbols that are written as part of a path: `tests/test_a.py::test_b`."""
     return [
-        replace(mention, kind=Kind.SYMBOL, name=name.member.replace("::", "."), file=mention)
+        replace(
+            mention,
+            kind=Kind.SYMBOL,
+            subject=name.member,
+            name=name.member.replace("::", "."),
+            file=mention,
+        )
         for name, mention in found
         if name.member and mention.name and not name.tentative and not is_prose(name.name)
     ]

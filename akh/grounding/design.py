@@ -98,7 +98,8 @@ def claims_of(rulings: Mapping[Mention, Ruling]) -> list[Claim]:
             evidence=list(ruling.evidence),
         )
         claims.setdefault((claim.doc, claim.line, claim.kind, claim.subject, claim.verdict), claim)
-    return list(claims.values())
+    documents = list(dict.fromkeys(mention.doc for mention in rulings))
+    return sorted(claims.values(), key=lambda claim: (documents.index(claim.doc), claim.line))
 
 
 def _default(mention: Mention, why_not_fetched: str, has_web: bool) -> Ruling | None:

@@ -1,6 +1,10 @@
 """The words of a question that are worth searching for."""
 
 import re
+from functools import lru_cache
+from typing import NamedTuple
+
+import Stemmer
 
 from akh.grounding.sanitiser import REDACTED
 from kg.words import lower_words
@@ -14,18 +18,41 @@ _IDLE = """
     way we were what when where whether which who whose why will with would you your s t
     app application code codebase project repo repository
     define defined handle handled handles handling happen happens implement implemented live lives
-    located use used uses using work works
+    located call calls called support supports use used uses using work works
 """
 _NAME = re.compile(
     r"`([\w.:$]{2,80})(?:\(\))?`|\b(\w{2,80})\(\)|\b(\w*(?:[a-z][A-Z]|[^\W_]_[^\W_])\w*)"
 )
 
 
-def search_words(question: str) -> list[str]:
+class Word(NamedTuple):
+    text: str
+    stem: str
+
+    @property
+    def is_prefix(self) -> bool:
+        """`auth` may be short for longer words. `log` is too short, and `redis` is whole."""
+        return len(self.text) > 3 and self.text == self.stem
+
+    def is_in(self, text: str) -> bool:
+        if self.stem[:-1] not in text.lower():  # a stem may end in an i for a y
+            return False
+        words = lower_words(text)
+        return any(
+            _stem(w) == self.stem or (self.is_prefix and w.startswith(self.text)) for w in words
+        )
+
+
+@lru_cache(maxsize=10_000)
+def _stem(word: str) -> str:
+    return str(Stemmer.Stemmer("english").stemWord(word))  # a Stemmer cannot be shared by threads
+
+
+def search_words(question: str) -> list[Word]:
     idle = set(_IDLE.split())
     words = (word.strip("<>=+#") for word in lower_words(question.replace(REDACTED, " ")))
     wanted = (word for word in words if word not in idle and len(word) > 1 and not word.isdigit())
-    return list(dict.fromkeys(wanted))[:_MOST]
+    return [Word(word, _stem(word)) for word in dict.fromkeys(wanted)][:_MOST]
 
 
 def identifiers(question: str) -> list[str]:

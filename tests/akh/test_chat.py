@@ -102,3 +102,9 @@ def test_a_label_cannot_drive_the_terminal(terminal, akh, write):
     chat = terminal("chat")
     chat.type("describe x\r", r"topic: \x1b[2J<b>[bold]")
     assert "akh> describe x" in chat.text
+
+
+def test_the_status_bar_shows_the_phase_of_the_track(terminal, shop):
+    chat = terminal("chat")
+    chat.type("/track new sso\r", "sso: DISCOVER │")
+    chat.type("/advance\r", "sso: DEFINE │")

@@ -37,20 +37,20 @@ def generate(path, statements):
             file.writelines(f"<urn:thing:e{n}> {p} {o} .\n" for p, o in facts.items())
 
 
-def measure(*command):
+def measure(*command, status=0):
     """The seconds and the peak megabytes of a process."""
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    _, ended, usage = os.wait4(process.pid, 0)
+    if os.waitstatus_to_exitcode(ended) != status:
         sys.exit(f"failed: {command}")
     megabyte = 2**20 if sys.platform == "darwin" else 2**10
     return time.perf_counter() - start, usage.ru_maxrss / megabyte
 
 
-def compare(*commands, runs=9):
+def compare(*commands, runs=9, status=0):
     """The medians for each command. They take turns, so that noise falls on all alike."""
-    rounds = [[measure(*command) for command in commands] for _ in range(runs)]
+    rounds = [[measure(*command, status=status) for command in commands] for _ in range(runs)]
     return [
         [*map(statistics.median, zip(*each, strict=True))] for each in zip(*rounds, strict=True)
     ]

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-import Stemmer
-
 from akh.claims.model import Evidence, Kind, Mention, Ruling, Stance, Verdict
 from akh.deadline import Deadline
 from akh.grounding.result import Confidence, QueryResult
@@ -12,9 +10,9 @@ from akh.sources.history.commits import Commit, Fate, fates, log, what_is_missin
 from akh.sources.history.decisions import is_record, retirement
 from akh.sources.repo.repository import Repository
 from akh.sources.repo.search import Place, search
-from akh.sources.repo.source import RepoSource, cited, confidence_of
+from akh.sources.repo.source import RepoSource, cited, confidence_of, files_in
 from akh.sources.review import Doubt, Review
-from akh.sources.words import search_words, spelled_names
+from akh.sources.words import Word, search_words, spelled_names
 
 _MOST = 4  # commits, and records, in an answer
 _SEARCHED = 500  # of the newest commits that have any of the words
@@ -46,9 +44,9 @@ class HistorySource:
 
     def answer(self, question: str, deadline: Deadline) -> QueryResult:
         repo = self._repository(deadline)
-        words = [word for word in search_words(question) if word not in _ABOUT_THE_PAST]
+        words = [word for word in search_words(question) if word.text not in _ABOUT_THE_PAST]
         records = {path for path in self._repo.among if is_record(path, self._tracks)}
-        places = search(repo, words, records, _MOST) if words and records else []
+        places = search(repo, words, records, _MOST).places if words and records else []
         commits = self._of_paths(repo, question) or self._by_message(repo, words)
         found = [
             (place.coverage, each)
@@ -120,39 +118,18 @@ class HistorySource:
         if not tree.commit or not names:
             return []
         gone = fates(tree.git, tree.commit, [name for name in names if name not in tree])
-        here = [
-            p
-            for n in names
-            for p in tree.by_name.get(n.rpartition("/")[2], ())
-            if f"/{p}".endswith(f"/{n}")
-        ]
+        here = files_in(question, tree)
         touching = log(tree.git, "-n", str(_MOST), tree.commit, "--", *here[:50]) if here else []
         ends = [_evidence(fate.commit, f"{path} {_became(fate)}") for path, fate in gone.items()]
         return [(1, each) for each in (*ends, *(_evidence(c, c.subject) for c in touching))]
 
-    def _by_message(self, repo: Repository, words: list[str]) -> list[tuple[float, Evidence]]:
+    def _by_message(self, repo: Repository, words: list[Word]) -> list[tuple[float, Evidence]]:
         if not repo.tree.commit or not words:
             return []
-        # Porter turns a last y into i, which the message does not have.
-        stems = [
-            stem if word.startswith(stem) else stem[:-1]
-            for word, stem in zip(words, Stemmer.Stemmer("english").stemWords(words), strict=True)
-        ]
-        patterns = (f"--grep={stem}" for stem in stems)
-        commits = log(
-            repo.tree.git,
-            "-i",
-            "-F",
-            *patterns,
-            "--no-merges",
-            "-n",
-            str(_SEARCHED),
-            repo.tree.commit,
-            "--",
-        )
-        shares = [
-            (sum(stem in c.subject.lower() for stem in stems) / len(stems), c) for c in commits
-        ]
+        patterns = [f"--grep={word.stem.rstrip('i') or word.text}" for word in words]
+        options = ("-i", "-F", "--no-merges", "-n", str(_SEARCHED))
+        commits = log(repo.tree.git, *options, *patterns, repo.tree.commit, "--")
+        shares = [(sum(w.is_in(c.subject) for w in words) / len(words), c) for c in commits]
         best = sorted((each for each in shares if each[0]), key=lambda each: -each[0])[:_MOST]
         return [(share, _evidence(commit, commit.subject)) for share, commit in best]
 

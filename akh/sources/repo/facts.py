@@ -101,7 +101,7 @@ def _statements(
             if each.scope:
                 yield symbol, SKOS.altLabel, Term.literal(each.name), None, place, 1.0
     for module, line in imports:
-        yield file, AKH.importsModule, Term.literal(module), None, f"{shown}:{line}", 1.0
+        yield file, AKH.imports, Term.literal(module), None, f"{shown}:{line}", 1.0
     for (caller, target), (line, confidence) in calls.items():
         subject = _symbol(path, caller) if caller else file
         yield subject, AKH.calls, _symbol(*target), None, f"{shown}:{line}", confidence

@@ -127,9 +127,9 @@ class Index:
         rows = self._run("SELECT rowid FROM word WHERE word MATCH ?", f'"{word_key(word)}"')
         return sorted(path for (number,) in rows for path in self._paths[number])
 
-    def passages(self, word: str) -> dict[tuple[str, int], float]:
-        """The BM25 score of each passage with the word or a longer form, by path and first line."""
-        phrase = '"' + word.replace('"', '""') + '"' + "*" * (len(word) > 3)
+    def passages(self, word: str, *, is_prefix: bool) -> dict[tuple[str, int], float]:
+        """The BM25 score of each passage with a form of the word, by path and first line."""
+        phrase = '"' + word.replace('"', '""') + '"' + "*" * is_prefix
         sql = "SELECT rowid, -bm25(passage, 4, 1) FROM passage WHERE passage MATCH ?"
         return {
             (path, number % _PASSAGES * PASSAGE + 1): score

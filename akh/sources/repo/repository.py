@@ -8,6 +8,7 @@ from pathlib import Path
 
 from akh.deadline import Deadline
 from akh.grounding.sanitiser import sanitize_grounding_query
+from akh.sources.repo.filetypes import LANGUAGES, suffix_of
 from akh.sources.repo.index import Index
 from akh.sources.repo.manifests import Manifests
 from akh.sources.repo.tree import Tree
@@ -54,9 +55,14 @@ class Repository:
         return hashlib.sha256(listing.encode()).hexdigest()
 
     def lines_with(self, word: str, path: str) -> list[int]:
+        """In code, a line that is all comment does not count."""
         pattern = re.compile(rf"(?<![A-Za-z0-9_]){re.escape(word)}(?![A-Za-z0-9_])")
-        lines = enumerate(self.tree.lines(path) or (), 1)
-        return [number for number, line in lines if word in line and pattern.search(line)]
+        comments = ("# ", "//", "/*", "* ") if suffix_of(path) in LANGUAGES else ()
+        return [
+            number
+            for number, line in enumerate(self.tree.lines(path) or (), 1)
+            if word in line and pattern.search(line) and not line.lstrip().startswith(comments)
+        ]
 
     def occurrences(self, word: str, among: Collection[str]) -> Iterator[tuple[str, int]]:
         """The first line with the word in each of these files that has it."""

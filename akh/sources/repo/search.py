@@ -6,16 +6,14 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-import Stemmer
-
 from akh.sources.repo.digest import PASSAGE
 from akh.sources.repo.filetypes import LANGUAGES, is_test, suffix_of
 from akh.sources.repo.repository import Repository
-from kg.words import lower_words
+from akh.sources.words import Word
 
 _NAME_WEIGHT = 2.5  # of a word in a file's name, in units of its rarity
 _FOLDER_WEIGHT = 1.0
-_ELSEWHERE_WEIGHT = 0.3  # of a word in the file's other passages
+_ELSEWHERE_WEIGHT = 0.3  # of the file's next best passages
 _MINOR = re.compile(
     r"(?i)(?:^|/)(?:vendor|third_party|locale|archive|migrations|releases?)/|changelog"
 )
@@ -24,23 +22,29 @@ _MINOR = re.compile(
 class Place(NamedTuple):
     path: str
     line: int
-    coverage: float  # the share of the words that it has, the rarer counting for more
+    coverage: float = 1  # the share of the words that it has, the rarer counting for more
 
 
-def search(repo: Repository, words: list[str], among: Collection[str], most: int) -> list[Place]:
-    """One place in each file, the best first."""
-    stems = dict(zip(words, Stemmer.Stemmer("english").stemWords(words), strict=True))
-    scores: dict[str, dict[int, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
-    in_path: dict[str, dict[str, float]] = defaultdict(dict)
-    rarity = {}
-    for word, stem in stems.items():
-        passages = {at: s for at, s in repo.index.passages(word).items() if at[0] in among}
-        named = [path for path in among if stem in path.lower() and _has(path, stem)]
-        rarity[word] = math.log(1.5 + len(among) / (1 + len({*named, *(p for p, _ in passages)})))
+class Matches(NamedTuple):
+    places: list[Place]  # one in each file, the best first
+    absent: list[str]  # the words that are nowhere
+
+
+def search(repo: Repository, words: list[Word], among: Collection[str], most: int) -> Matches:
+    scores: dict[str, dict[int, dict[Word, float]]] = defaultdict(lambda: defaultdict(dict))
+    in_path: dict[str, dict[Word, float]] = defaultdict(dict)
+    rarity, absent = {}, []
+    for word in words:
+        found = repo.index.passages(word.text, is_prefix=word.is_prefix)
+        passages = {place: score for place, score in found.items() if place[0] in among}
+        named = [path for path in among if word.is_in(path)]
+        files = {*named, *(path for path, _ in passages)}
+        rarity[word] = math.log(1.5 + len(among) / (1 + len(files)))
+        absent += [word.text] * (not files)
         for (path, line), score in passages.items():
             scores[path][line][word] = max(score, rarity[word])
         for path in named:
-            weight = _NAME_WEIGHT if _has(path.rpartition("/")[2], stem) else _FOLDER_WEIGHT
+            weight = _NAME_WEIGHT if word.is_in(path.rpartition("/")[2]) else _FOLDER_WEIGHT
             in_path[path][word] = weight * rarity[word]
     ranked = []
     for path in {*scores, *in_path}:
@@ -52,18 +56,8 @@ def search(repo: Repository, words: list[str], among: Collection[str], most: int
         elsewhere = _ELSEWHERE_WEIGHT * sum(sorted(totals.values())[-3:])
         score = (best + elsewhere + sum(in_path[path].values())) * coverage * _standing(path)
         ranked.append((-score, Place(path, first, coverage)))
-    return [
-        place._replace(line=_best_line(repo, place, list(stems.values())))
-        for _, place in sorted(ranked)[:most]
-    ]
-
-
-def _has(text: str, stem: str) -> bool:
-    """A short stem must be the whole word: `log` is not in `login`."""
-    return any(
-        word.startswith(stem) if len(stem) > 3 else word in (stem, f"{stem}s")
-        for word in lower_words(text)
-    )
+    places = [place for _, place in sorted(ranked)[:most]]
+    return Matches([p._replace(line=_best_line(repo, p, words)) for p in places], absent)
 
 
 def _standing(path: str) -> float:
@@ -72,12 +66,12 @@ def _standing(path: str) -> float:
     return weight * (0.5 if is_test(path) or _MINOR.search(path) else 1.0)
 
 
-def _best_line(repo: Repository, place: Place, stems: list[str]) -> int:
+def _best_line(repo: Repository, place: Place, words: list[Word]) -> int:
+    """The one with the most of the words; of equals, a definition."""
     lines = (repo.tree.lines(place.path) or [])[place.line - 1 : place.line - 1 + PASSAGE]
     defined = {each.line for each in repo.index.defined_in(place.path)}
-    merits = [
-        (matched := sum(_has(line[:300], stem) for stem in stems))
-        + 0.5 * bool(matched and number in defined)
+    merits = {
+        number: (sum(word.is_in(line[:300]) for word in words), number in defined)
         for number, line in enumerate(lines, place.line)
-    ]
-    return place.line + (merits.index(max(merits)) if merits else 0)
+    }
+    return max(merits, key=merits.__getitem__, default=place.line)

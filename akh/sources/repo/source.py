@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from functools import cached_property
+from itertools import islice
 
 from akh.claims.model import Evidence
 from akh.deadline import Deadline
@@ -11,6 +12,7 @@ from akh.sources.repo.filetypes import is_test
 from akh.sources.repo.manifests import Stated
 from akh.sources.repo.repository import Repository
 from akh.sources.repo.search import Place, search
+from akh.sources.repo.tree import Tree
 from akh.sources.words import about_versions, identifiers, search_words, spelled_names
 
 MOST_PLACES = 8
@@ -47,7 +49,7 @@ class RepoSource:
             for each in manifests.named(name)[:1]:
                 system = each.requirement.system
                 locked = manifests.locked(each.requirement.name, {system}) if system else []
-                if system or name[0].isupper() or name != "go":
+                if name != "go":  # the verb, and not the language
                     found.append(locked[0] if locked and not each.requirement.is_local else each)
         return found[:3]
 
@@ -57,61 +59,56 @@ class RepoSource:
             answer = _dependencies(stated)
         else:
             answer = self._places(repo, question)
-        # What the repository holds cannot settle a question about the world outside it.
-        if answer.confidence is Confidence.HIGH and (
-            repo.unindexed or is_about_the_outside(question)
-        ):
+        # Of a question about the world outside, only a definition shows that it is not.
+        is_outside = answer.tool != "symbols" and is_about_the_outside(question)
+        if answer.confidence is Confidence.HIGH and (repo.unindexed or is_outside):
             return answer.model_copy(update={"confidence": Confidence.MEDIUM})
         return answer
 
     def _places(self, repo: Repository, question: str) -> QueryResult:
-        named = [
-            Place(path, definition.line, 1)
-            for name in identifiers(question)
-            for path, definition in sorted(
-                repo.index.definitions(name), key=lambda d: is_test(d[0])
-            )
+        names, words = identifiers(question), search_words(question)
+        defined = [
+            Place(path, definition.line)
+            for name in names
+            for path, definition in repo.index.definitions(name)
             if path in self.among
         ]
-        named += [
-            Place(path, 1, 1)
-            for name in spelled_names(question)
-            if "." in name or "/" in name
-            for path in repo.tree.by_name.get(name.rpartition("/")[2], ())
-            if f"/{path}".endswith(f"/{name}") and path in self.among
-        ]
-        words = search_words(question)
-        matched = search(repo, words, self.among, MOST_PLACES) if words else []
-        places = [*named, *(p for p in matched if p.path not in {n.path for n in named})][
-            :MOST_PLACES
-        ]
-        unknown = [
-            n for n in identifiers(question) if not next(repo.occurrences(n, self.among), None)
-        ]
-        lacking = (
-            f"Nothing is called {', '.join(unknown)}. " if unknown and not repo.unindexed else ""
-        )
+        files = [Place(path, 1) for path in files_in(question, repo.tree) if path in self.among]
+        named = sorted([*defined, *files], key=lambda place: is_test(place.path))
+        uses = {
+            name: list(islice(repo.occurrences(name, self.among), MOST_PLACES)) for name in names
+        }
+        matched, absent = search(repo, words, self.among, MOST_PLACES)
+        by_path: dict[str, Place] = {}
+        for place in (*named, *(Place(*use) for found in uses.values() for use in found), *matched):
+            by_path.setdefault(place.path, place)
+        places = list(by_path.values())[:MOST_PLACES]
+        unknown = [name for name in names if not uses[name]]
         confidence = Confidence.LOW if unknown and places else confidence_of(places)
-        lead = (
-            "Found at"
-            if named
-            else "Best match:"
-            if confidence is Confidence.HIGH
-            else "Partial match:"
-        )
-        evidence = cited(repo, Source.REPO, places)
-        summary = (
-            f"{lead} {evidence[0].place}"
-            if places
-            else f"No file mentions {' or '.join(words) or 'that'}"
-        )
+        evidence, said = cited(repo, Source.REPO, places), []
+        if (lacking := unknown or absent) and not named and not repo.unindexed:
+            said.append(f"Nothing mentions {' or '.join(lacking)}")
+        if places:
+            match = "Best match:" if confidence is Confidence.HIGH else "Partial match:"
+            said.append(f"{'Found at' if named else match} {evidence[0].place}")
         return QueryResult(
             source=Source.REPO,
             tool="symbols" if named else "full text",
-            result_summary=lacking + summary,
+            result_summary=". ".join(said) or "Nothing matches",
             confidence=confidence,
             evidence=evidence,
         )
+
+
+def files_in(question: str, tree: Tree) -> list[str]:
+    """Those that it names by their paths, or by the ends of them."""
+    return [
+        path
+        for name in spelled_names(question)
+        if "." in name or "/" in name
+        for path in tree.by_name.get(name.rpartition("/")[2], ())
+        if f"/{path}".endswith(f"/{name}")
+    ]
 
 
 def cited(repo: Repository, source: Source, places: Collection[Place]) -> list[Evidence]:

@@ -146,6 +146,8 @@ class Manifests:
 def spellings(requirement: Requirement) -> set[str]:
     """`cobra` for github.com/spf13/cobra, `guava` for com.google.guava:guava."""
     names = {requirement.name}
+    if requirement.system is System.NPM:
+        names.add(f"{requirement.name}.js")
     if requirement.system is System.GO:
         module = re.sub(r"[/.]v\d+$", "", requirement.name)
         names |= {module, module.rpartition("/")[2], module.partition("/")[2]}

@@ -45,6 +45,8 @@ def validated(model: type[Model], data: object, shown: str) -> Model:
         first = error.errors()[0]
         key = ".".join(str(part) for part in first["loc"] if part != "[key]")
         unknown = first["type"] == "extra_forbidden"
+        if first["type"] == "model_type" and not key:
+            raise InputError("it should hold an object, in braces", shown) from error
         cause = "akh knows no such key" if unknown else first["msg"].removeprefix("Value error, ")
         raise InputError(f"{key}: {cause}" if key else cause, shown) from error
 

@@ -47,7 +47,7 @@ def index_repository(project: Project) -> IndexReport:
     )
 
 
-def refresh(engine: Engine, location: str) -> None:
+def reindex(engine: Engine, location: str) -> None:
     """Brings up to date a repository that was indexed before."""
     project = Project((engine.path.parent if engine.path else Path()) / location, engine)
     _update(project, project.repository())

@@ -14,6 +14,7 @@ from akh.files import read_text
 from akh.grounding.cache import GroundingCache
 from akh.settings import Settings
 from akh.sources.git import Git
+from akh.sources.repo.filetypes import is_prose
 from akh.sources.repo.index import index_files
 from akh.sources.repo.repository import Repository
 from akh.sources.repo.source import RepoSource
@@ -101,14 +102,12 @@ class Project:
     def repo_source(
         self, documents: Collection[str], commit: str | None, indexing: Deadline
     ) -> RepoSource:
-        """A track's results repeat what its design says, so they are no evidence either."""
+        """Of the tracks, only prose is evidence: results and sketches repeat what designs say."""
         tracks = f"{self.settings.gates.tracks}/"
 
         def is_evidence(path: str) -> bool:
-            is_result = path.startswith(tracks) and (
-                "/grounding/" in path or path.endswith(".json")
-            )
-            return not is_result and path not in documents
+            is_echo = path.startswith(tracks) and ("/grounding/" in path or not is_prose(path))
+            return not is_echo and path not in documents
 
         return RepoSource(lambda deadline: self.repository(commit, deadline, indexing), is_evidence)
 

@@ -93,8 +93,9 @@ def decision_report(decision: Decision, headline: str, *, in_chat: bool = False)
     gate = f"{decision.transition}; {decision.mode} mode, {tier}{decision.level}"
     if decision.action is None:
         return "\n".join([*lines, f"{decision.track} {headline} ({gate})."])
-    lines.append(f"{decision.track} is blocked at {decision.phase} ({gate}).")
-    advice = _NEXT[decision.action].format(
+    lines.append(f"{decision.track} is blocked ({gate}).")
+    is_late = result and result.timed_out
+    advice = ("Try again. Or: " * bool(is_late) + _NEXT[decision.action]).format(
         "/advance" if in_chat else f"akh track advance {decision.track}"
     )
     return "\n".join([*lines, one_line(f"{decision.action}: {decision.reason}. {advice}")])

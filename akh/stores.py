@@ -1,11 +1,10 @@
-"""Which store a command works on, and its upkeep."""
+"""Which store a command works on."""
 
 import os
 from contextlib import suppress
 from pathlib import Path
 
-from akh.terminal import warn
-from kg import Engine, KgError
+from kg import Engine
 
 FOLDER = ".akh"
 REPO, HISTORY = "repo", "history"  # the keys of a store's sources with the code role
@@ -33,14 +32,3 @@ def hide_from_git(engine: Engine) -> None:
     if folder := own_folder(engine):
         with suppress(OSError), (folder / ".gitignore").open("x") as file:
             file.write("*\n")
-
-
-def refresh_code(engine: Engine) -> None:
-    """If the store has indexed a repository, brings that up to date, or warns that it cannot."""
-    if location := engine.code(REPO).location:
-        from akh.indexing import refresh
-
-        try:
-            refresh(engine, location)
-        except KgError as error:
-            warn(f"warning: the facts about code may be out of date: {error}")

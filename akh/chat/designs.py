@@ -62,6 +62,7 @@ class Desk:
 
     def _track(self, conversation: Conversation, argument: str) -> str:
         from akh.tracks.gates import Gates
+        from akh.tracks.records import catch_up
         from akh.tracks.status import overview_text, status_text
 
         with self._project(conversation) as project:
@@ -76,6 +77,7 @@ class Desk:
                     raise InputError(
                         "say /track ID to choose a track, or /track new ID [full|speed]"
                     )
+            catch_up(gates.track)
             self.track = gates.track.id
             return status_text(gates)
 

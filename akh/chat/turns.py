@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from akh.chat.commands import Quit
-from akh.stores import refresh_code
 from akh.terminal import show, warn
+from akh.upkeep import refresh
 from dialogue import Conversation
 from kg import KgError
 
@@ -17,7 +17,7 @@ def take_turn(conversation: Conversation, line: str) -> bool:
         return False
     try:
         if not line.lstrip().startswith("/"):
-            refresh_code(conversation.engine)
+            refresh(conversation.engine)
         conversation.say(line)
     except Quit:
         return False

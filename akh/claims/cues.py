@@ -111,7 +111,8 @@ UPGRADE = re.compile(
 )
 _WE = r"(?:^|\b(?:we|it|this(?: \w+)?|the(?: \w+){1,2}|our \w+) )(?:\w+ly |already |still )?"
 RELIANCE = re.compile(
-    rf"(?:{_WE}(?:use|run|need|pin|target|require|depend on)s?|\buses|\bdepends on|\bpinned(?: to| at)?"
+    rf"(?:{_WE}(?:use|run|need|pin|target|require|depend on)s?|\buses|\bdepends on"
+    rf"|\bpinned(?: to| at)?"
     rf"|\b(?:written in|built (?:with|on|in|against)|(?:is|are|runs?|running) on|based on)"
     rf"|\b(?:upgrade|bump|update)){_GAP}"
 )

@@ -29,6 +29,8 @@ def read_design(documents: Iterable[Document]) -> Design:
     design = Design(list(documents))
     for path, text in design.documents:
         for passage in passages(text):
+            if passage.is_unclosed:
+                design.open_fences.append(f"{path}:{passage.line - 1}")
             if passage.language is None:
                 design.mentions += _mentions(path, passage)
                 design.questions += _questions(path, passage)
@@ -47,16 +49,20 @@ def _mentions(doc: str, passage: Passage, about: Mention | None = None) -> list[
         return []
     sentences, safe = _Sentences(passage, names), redact_lines(text)
     breaks = [match.start() for match in re.finditer("\n", text)]
-    struck = [range(span.start, span.end) for span in passage.spans if span.kind == "struck"]
+    struck = passage.positions("struck")
     found = []
     for name in names:
-        if name.kind is not Kind.URL and name.name in text and name.name not in safe:
+        if (
+            safe != text
+            and name.kind is not Kind.URL
+            and name.name in text
+            and name.name not in safe
+        ):
             continue  # it is a secret, or part of one
         sentence = sentences.around(name)
         judge = version_stance if name.kind in (Kind.DEPENDENCY, Kind.VERSION) else stance_of
-        is_struck = any(name.start in span for span in struck)
         mention = _mention(
-            doc, passage, name, Stance.ASIDE if is_struck else judge(sentence, passage)
+            doc, passage, name, Stance.ASIDE if name.start in struck else judge(sentence, passage)
         )
         mention.line += bisect_left(breaks, name.start)
         mention.is_future = sentence.is_future or passage.is_task
@@ -131,8 +137,10 @@ def _questions(doc: str, passage: Passage) -> Iterator[Question]:
     """Those under a title that says so. Elsewhere a question is mostly rhetoric or a checklist."""
     titles = (*passage.headings[:2], *passage.leads, passage.column)
     if any(re.search(r"(?i)\b(?:questions?|unknowns|to verify)\b", title[:80]) for title in titles):
-        for offset, line in enumerate(re.split(r"(?<=\?)\n|\n(?=\w+:)", passage.text)):
-            asked, mark, _ = " ".join(line.split()).partition("?")
-            if mark and len(asked.split()) > 1:
-                asked = re.sub(r"^(?:\[.\] |Q\d*[:.] |\d+\. )", "", asked)
-                yield Question(doc, passage.line + offset, asked[:500] + mark)
+        line = passage.line
+        for part in re.split(r"(?<=\?)\n|\n(?=\w+:)", passage.with_backticks):
+            if asked := re.match(
+                r"(?:\[.\] |Q\d*[:.] )?(\S+ .{1,500}?\?)(?: |$)", " ".join(part.split())
+            ):
+                yield Question(doc, line, asked[1])
+            line += part.count("\n") + 1

@@ -69,7 +69,7 @@ class Locations:
     @cached_property
     def _languages(self) -> set[str]:
         counts = Counter(filter(None, map(_language, self._tree.entries)))
-        return {language for language, count in counts.items() if count >= _MAIN * counts.total()}
+        return {each for each in LANGUAGES.values() if counts[each] >= _MAIN * counts.total()}
 
 
 def is_same(first: str, second: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -33,6 +34,15 @@ class Passage:
     box: str = ""  # what is in the checkbox of its item, or of an item above
     is_label: bool = False  # a heading, or nothing but bold text
     language: str | None = None  # of a block of code; empty if it names none
+    is_unclosed: bool = False
+
+    def positions(self, kind: str) -> set[int]:
+        return {n for span in self.spans if span.kind == kind for n in range(span.start, span.end)}
+
+    @property
+    def with_backticks(self) -> str:
+        ticks = [n for span in self.spans if span.kind == "code" for n in (span.start, span.end)]
+        return "`".join(self.text[start:end] for start, end in pairwise([0, *ticks, None]))
 
     @property
     def is_task(self) -> bool:
@@ -74,7 +84,11 @@ class _Walk:
             elif token.type in ("fence", "code_block"):
                 line = _line(token) + (token.type == "fence")
                 language = token.info.strip().partition(" ")[0].lower()
-                yield self._placed(Passage(line, token.content, language=language))
+                block = Passage(line, token.content, language=language)
+                block.is_unclosed = (
+                    token.type == "fence" and not token.level and _is_unclosed(token)
+                )
+                yield self._placed(block)
             elif token.type == "list_item_open":
                 self._levels.append(_Level(box=self._levels[-1].box))
             elif token.type == "list_item_close":
@@ -151,6 +165,14 @@ def _text(token: Token) -> str:
     if token.markup == "__":  # as in __init__.py, more often than for emphasis
         return "__"
     return token.content
+
+
+def _is_unclosed(fence: Token) -> bool:
+    """A closed one takes up its content's lines and two more."""
+    first, end = fence.map or (0, 0)
+    return end - first < len(fence.content.removesuffix("\n").split("\n")) + 2 and bool(
+        fence.content
+    )
 
 
 def _line(token: Token) -> int:

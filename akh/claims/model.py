@@ -127,6 +127,7 @@ class Design:
     mentions: list[Mention] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     sketched: set[str] = field(default_factory=set)  # names that its code blocks define
+    open_fences: list[str] = field(default_factory=list)  # where a code block runs to the end
 
 
 class Evidence(BaseModel):

@@ -50,7 +50,7 @@ def names_in(passage: Passage) -> list[Name]:
                 cover(name.start, name.end)
 
     take(name for span in links for name in _link(span))
-    quoted = {n for span in code for n in range(span.start, span.end)}
+    quoted = passage.positions("code")
     take(name for name in _addresses(text) if name.start not in quoted)
     take(pins(passage))
     take(name for span in code for name in _code(text, span))

@@ -17,7 +17,8 @@ def is_slip(written: str, real: str) -> bool:
     if len(words) == len(real_words) > 1:  # the slip is within one word
         differing = [pair for pair in zip(words, real_words, strict=True) if pair[0] != pair[1]]
         if len(differing) > 1 or any(
-            OSA.distance(*pair) > 1 + (len(pair[0]) > 7) for pair in differing
+            OSA.distance(*pair) > (max(map(len, pair)) > 4) + (len(pair[0]) > 7)
+            for pair in differing
         ):
             return False
     written, real = written.lower(), real.lower()

@@ -12,7 +12,11 @@ from akh.sources.repo.filetypes import KNOWN_SUFFIXES, suffix_of
 
 LANGUAGES = {
     **{name.lower(): name for name in ("Go", "Python", "Node", "Rust", "Java")},
-    "golang": "Go", "node.js": "Node", "nodejs": "Node", "jdk": "Java", "msrv": "Rust",
+    "golang": "Go",
+    "node.js": "Node",
+    "nodejs": "Node",
+    "jdk": "Java",
+    "msrv": "Rust",
 }
 # Programs whose client libraries have the same name and other versions.
 _SERVERS = {

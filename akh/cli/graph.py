@@ -15,8 +15,8 @@ from akh.answers import Batch, answer_json
 from akh.cli.common import Json, Store, group, open_store
 from akh.demo import QUESTIONS, demo_engine
 from akh.loads import load_files
-from akh.stores import refresh_code
 from akh.terminal import show, warn
+from akh.upkeep import refresh
 from dialogue import Conversation, ConversationState, Grammar, OperatorChannel, ResponseDetail
 from dialogue.telling.pages import MOST_ROWS
 from kg import Engine, InputError
@@ -121,7 +121,7 @@ def ask(
     if bool(question.strip()) == (batch is not None):
         raise InputError('give a question, as in akh ask "what is X?", or else --batch FILE')
     with _engine(context, store, demo) as engine:
-        refresh_code(engine)
+        refresh(engine)
 
         def conversation() -> Conversation:
             state = ConversationState(grammar, detail or ResponseDetail.NORMAL)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -13,6 +13,7 @@ from typer import Option
 from akh.cli.common import open_store
 from akh.project import Project
 from akh.terminal import progress_display, warn
+from kg import Engine, StoreError
 from kg.text import printable
 
 Web = Annotated[
@@ -31,8 +32,17 @@ def open_project(
     web: bool | None = None,
     dry_run: bool = False,
     folder: Path = Path(),
+    *,
+    needs_store: bool = True,
 ) -> Iterator[Project]:
-    with open_store(context, store) as engine, progress_display() as progress:
+    with ExitStack() as stack:
+        try:
+            engine = stack.enter_context(open_store(context, store))
+        except StoreError:
+            if needs_store:
+                raise
+            engine = stack.enter_context(Engine.memory())
+        progress = stack.enter_context(progress_display())
         yield Project(folder, engine, web=web, dry_run=dry_run, progress=progress)
 
 

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from akh.cli.common import Json, Store, group
-from akh.cli.projects import DryRun, Web, open_project, tell
+from akh.cli.projects import DryRun, open_project, tell
 from akh.grounding.tiers import Mode, Phase
 from akh.reports import decision_report, gate_notes
 from akh.terminal import show, warn
@@ -17,6 +17,8 @@ from akh.tracks.status import overview_json, overview_text, status_json, status_
 
 app = group("Take a design through its phases and their gates.\n\nExample: akh track new sso")
 
+# There is no --no-web: a gate uses what akh.toml turns on.
+Web = Annotated[bool, Option("--web", help="Use the web, even if akh.toml does not.")]
 Id = Annotated[str, Argument(metavar="ID", help="The track's folder.")]
 
 
@@ -62,7 +64,7 @@ def ground(
     context: typer.Context,
     id: Id,
     json: Json = False,
-    web: Web = None,
+    web: Web = False,
     dry_run: DryRun = False,
     store: Store = None,
 ) -> None:
@@ -70,7 +72,7 @@ def ground(
 
     Example: akh track ground sso
     """
-    with open_project(context, store, web, dry_run) as project:
+    with open_project(context, store, web or None, dry_run) as project:
         decision = Gates(project, id).ground()
     result = decision.result
     assert result
@@ -92,7 +94,7 @@ def advance(
     ] = None,
     reason: Annotated[str | None, Option(metavar="TEXT", help="Why it skips or goes back.")] = None,
     json: Json = False,
-    web: Web = None,
+    web: Web = False,
     dry_run: DryRun = False,
     store: Store = None,
 ) -> None:
@@ -100,7 +102,7 @@ def advance(
 
     Example: akh track advance sso
     """
-    with open_project(context, store, web, dry_run) as project:
+    with open_project(context, store, web or None, dry_run) as project:
         decision = Gates(project, id).advance(
             to, ground=not no_ground, override=override, reason=reason
         )
@@ -123,7 +125,7 @@ def gate(
     Example: akh track gate sso --phase deliver
     """
     try:
-        with open_project(context, store) as project:
+        with open_project(context, store, needs_store=False) as project:
             decision = Gates(project, id).confirm(phase)
         if decision.allowed or not hook:
             _tell(decision, f"has reached {phase}, and its pass holds", json)

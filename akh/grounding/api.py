@@ -28,7 +28,7 @@ def check_design(
         run = Run(project, Tier.FULL, documents={d.path for d in documents}, limits=UNLIMITED)
         claims = claims_of(rule_on(run, design))
         ask_questions(run, design)
-        return conclude(run, claims)
+        return conclude(run, design, claims)
 
 
 def execute_cascade(

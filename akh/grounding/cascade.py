@@ -59,15 +59,28 @@ class Cascade:
         self._started = time.monotonic()
         self._notices: list[Notice] = []
         self._worked: dict[Source, bool] = {}
-        self._hung: set[Source] = set()
+        self._hung: list[Source] = []
+        self._recalled: set[Source] = set()
         self._off: list[Source] = []
         self._fell_back = False
 
     def note(self, message: str, code: Code | None = None) -> None:
-        if (
-            notice := Notice(code=code, message=sanitize_grounding_query(message))
-        ) not in self._notices:
+        notice = Notice(code=code, message=sanitize_grounding_query(message))
+        if notice not in self._notices:
             self._notices.append(notice)
+
+    def recall(self, source: Source, earlier: GroundingResult) -> None:
+        """Takes over how a source that is not asked now fared in an earlier result."""
+        if source not in earlier.routing.sources_tried:
+            return
+        self._recalled.add(source)
+        self._worked[source] = source in earlier.routing.sources_succeeded
+        self.conflicts += (
+            c for c in earlier.conflicts if source in (c.using.source, c.other.source)
+        )
+        self.note(f"What the {source} said is taken from the result on file")
+        if source in earlier.routing.sources_stopped:
+            self._stop(source)
 
     def usable(self, sources: Sequence[Source]) -> list[Source]:
         self._off += (s for s in sources if s not in self._answerers and s not in self._off)
@@ -86,12 +99,7 @@ class Cascade:
                 in_background(lambda: work(deadline)), Deadline(deadline.left + _GRACE)
             )
         except OutOfTimeError:
-            self.timed_out = True
-            self._hung.add(source)
-            limit = f"the {self.tier} tier's {self._limits.hard:g} s"
-            self.note(
-                f"{source} was stopped within {limit}; retry, or go on without it", Code.TIMEOUT
-            )
+            self._stop(source)
         except (KgError, OSError) as error:
             self.note(f"The {source} source failed: {error}")
         else:
@@ -135,12 +143,13 @@ class Cascade:
         for conflict in self.conflicts:
             sources = f"{conflict.using.source} and {conflict.other.source}"
             self.note(f"{sources} differ on {conflict.subject}", Code.CONFLICT)
-        if self._off:
-            self.note(f"The {' and '.join(self._off)} source is off, and was not asked")
+        if off := [source for source in self._off if source not in self._recalled]:
+            self.note(f"The {' and '.join(off)} source is off, and was not asked")
         routing = Routing(
             sources_tried=list(self._worked),
             sources_succeeded=succeeded,
-            sources_off=self._off,
+            sources_off=off,
+            sources_stopped=self._hung,
             fallback_used=self._fell_back or 0 < len(succeeded) < len(self._worked),
         )
         return GroundingResult.model_validate(
@@ -159,6 +168,12 @@ class Cascade:
                 **fields,
             }
         )
+
+    def _stop(self, source: Source) -> None:
+        self.timed_out = True
+        self._hung.append(source)
+        limit = f"the {self.tier} tier's {self._limits.hard:g} s"
+        self.note(f"{source} did not finish within {limit}", Code.TIMEOUT)
 
     def _answer(self, source: Source, question: str, deadline: Deadline) -> QueryResult | None:
         answerer = self._answerers[source]

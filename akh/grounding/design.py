@@ -28,20 +28,11 @@ def rule_on(run: Run, design: Design) -> Rulings:
     judged: dict[Mention, Ruling | None] = {}
     work = partial(judge_into, judged, design, run.repo)
     cascade.attempt(Source.REPO, work, is_last=len(route) == 1)
-    judged, web = (
-        judged.copy(),
-        "not fetched: "
-        + ("this tier does not use the web" if cascade.tier is Tier.LIGHT else "the web is off"),
-    )
-    rulings = {
-        mention: ruling
-        for mention in design.mentions
-        if (
-            ruling := _default(mention, web, Source.WEB in route)
-            if mention.kind is Kind.URL or mention not in judged
-            else judged[mention]
-        )
-    }
+    judged, rulings = judged.copy(), Rulings()  # a source that was stopped may still add to it
+    for mention in design.mentions:
+        is_judged = mention in judged and mention.kind is not Kind.URL
+        if ruling := judged[mention] if is_judged else _unjudged(mention, Source.WEB in route):
+            rulings[mention] = ruling
     for source in route[1:]:
         review = Review(is_thorough=cascade.tier is Tier.FULL)
         cascade.attempt(
@@ -69,7 +60,7 @@ def ask_questions(run: Run, design: Design) -> None:
         cascade.note(f"Only the first {_MOST_QUESTIONS} questions were asked")
 
 
-def conclude(run: Run, claims: list[Claim], **fields: object) -> GroundingResult:
+def conclude(run: Run, design: Design, claims: list[Claim], **fields: object) -> GroundingResult:
     cascade = run.cascade
     confidence = _confidence(claims, has_conflict=bool(cascade.conflicts))
     if confidence is Confidence.LOW:
@@ -77,6 +68,8 @@ def conclude(run: Run, claims: list[Claim], **fields: object) -> GroundingResult
         cascade.note(
             f"{counted(count, 'claim is', 'claims are')} contradicted", Code.LOW_CONFIDENCE
         )
+    for place in design.open_fences:
+        cascade.note(f"{place}: this code block is never closed, so nothing after it was checked")
     if any(REDACTED in claim.subject for claim in claims):
         cascade.note("a secret was taken out of a claim", Code.SANITIZED)
     return run.result(confidence, claims=claims, **fields)
@@ -102,18 +95,15 @@ def claims_of(rulings: Mapping[Mention, Ruling]) -> list[Claim]:
     return sorted(claims.values(), key=lambda claim: (documents.index(claim.doc), claim.line))
 
 
-def _default(mention: Mention, why_not_fetched: str, has_web: bool) -> Ruling | None:
+def _unjudged(mention: Mention, has_web: bool) -> Ruling | None:
     if mention.tentative:
         return None
     if mention.stance is Stance.ASIDE:
         return ASIDE
     if mention.kind is not Kind.URL:
         return Ruling(Verdict.UNCHECKED, "the repository could not be read to the end")
-    return Ruling(
-        Verdict.UNCHECKED,
-        "the web did not answer" if has_web else why_not_fetched,
-        settleable=has_web,
-    )
+    reason = "the web did not answer" if has_web else "not fetched, as the web is not in use"
+    return Ruling(Verdict.UNCHECKED, reason, settleable=has_web)
 
 
 def _review(

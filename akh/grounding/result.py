@@ -67,6 +67,7 @@ class Routing(_Model):
     sources_tried: list[Source] = []
     sources_succeeded: list[Source] = []
     sources_off: list[Source] = Field(default=[], description="In the route, but not turned on")
+    sources_stopped: list[Source] = Field(default=[], description="At a time limit")
     fallback_used: bool = False
 
 

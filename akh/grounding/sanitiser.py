@@ -28,7 +28,7 @@ _PEM = (
 )
 # Where a pattern has a group called `secret`, only that is taken out.
 _CERTAIN = (
-    rf"(?i)(?:api[_-]?key|secret|password|token)[=:]\s*+{_VALUE}",
+    rf"(?i)(?:api(?:[_-]|%5f|%2d)?key|secret|password|token)(?:[=:]|%3d)\s*+{_VALUE}",
     _PEM,
     r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+(?:\.[\w-]*+){1,3}",
     rf"\b(?:{_VENDOR_PREFIXES})[A-Za-z0-9]{{24}}[\w-]*+",

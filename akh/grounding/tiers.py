@@ -67,6 +67,9 @@ class Transition(NamedTuple):
         return f"{self.start}-{self.end}".lower()
 
 
+TRANSITIONS = tuple(map(Transition.into, list(Phase)[1:]))
+
+
 class Limits(NamedTuple):
     """Seconds. Past the soft limit akh warns; at the hard one it stops."""
 

@@ -23,8 +23,17 @@ class Decision:
     result: GroundingResult | None = None
     steps: tuple[Step, ...] = ()  # the one just taken; or, when confirming, skips and overrides
 
-    def blocked(self, action: Action, reason: str) -> Self:
+    def blocked(self, action: Action, reason: str | None) -> Self:
         return replace(self, allowed=False, action=action, reason=reason)
+
+    def lifted(self) -> Self:
+        return replace(self, allowed=True, action=None, reason=None)
+
+    def warned(self, *warnings: str) -> Self:
+        return replace(self, warnings=(*self.warnings, *warnings))
+
+    def having(self, result: GroundingResult) -> Self:
+        return replace(self, result=result)
 
     def as_json(self) -> dict[str, object]:
         return {

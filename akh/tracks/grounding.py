@@ -23,39 +23,39 @@ def ground_transition(
     transition: Transition,
     mode: Mode,
     commit: str | None,
+    recorded: GroundingResult | None,
     *,
-    recorded: GroundingResult | None = None,
+    offline: bool,
     limits: Limits | None = None,
 ) -> GroundingResult:
-    """Reads the `commit`, or else the working tree.
+    """Reads the `commit`, or else the working tree. `recorded` is this design's last result.
 
-    With a `recorded` result the web is not asked, and what it said then is taken instead.
+    When the web is not asked, what it said then stands, so leaving it out lifts no block.
     """
     tier, design = select_tier(mode, *transition), read_design([document])
     run = Run(
-        project,
-        tier,
-        documents={document.path},
-        commit=commit,
-        limits=limits,
-        offline=bool(recorded),
+        project, tier, documents={document.path}, commit=commit, limits=limits, offline=offline
     )
     rulings = rule_on(run, design)
     claims = claims_of(rulings)
-    if recorded:
+    if recorded and Source.WEB not in run.reviewers:
         claims = _with_web(claims, recorded)
+        run.cascade.recall(Source.WEB, recorded)
+    if recorded and offline:
         run.cascade.queries += recorded.queries
-        run.cascade.conflicts += (
-            c for c in recorded.conflicts if Source.WEB in (c.using.source, c.other.source)
-        )
     else:
         ask_questions(run, design)
-    if commit and not recorded and not run.cascade.timed_out:
-        _compare_with_working_tree(project, run, design, rulings)
+        if commit and not run.cascade.timed_out:
+            _compare_with_working_tree(project, run, design, rulings)
     if transition.end is Phase.COMPLETE and not commit:
         run.cascade.note("There is no commit, so the folder was read as it is")
     result = conclude(
-        run, claims, phase_transition=str(transition), mode=mode, design_hash=design_hash(document)
+        run,
+        design,
+        claims,
+        phase_transition=str(transition),
+        mode=mode,
+        design_hash=design_hash(document),
     )
     if tier is Tier.FULL and run.repo.opened:
         merged = merge_grounding_and_impact(result, stated_impact(rulings, run.repo.opened.tree))
@@ -74,9 +74,14 @@ def _with_web(claims: list[Claim], recorded: GroundingResult) -> list[Claim]:
         (claim.line, claim.kind, claim.subject): claim
         for claim in recorded.claims
         if any(evidence.source == Source.WEB for evidence in claim.evidence)
-        and (claim.kind is Kind.URL or claim.verdict is Verdict.CONTRADICTED)
+        and (claim.kind is Kind.URL or claim.verdict in (Verdict.CONTRADICTED, Verdict.UNCHECKED))
     }
-    return [from_web.get((claim.line, claim.kind, claim.subject), claim) for claim in claims]
+    return [
+        claim
+        if claim.verdict is Verdict.CONTRADICTED
+        else from_web.get((claim.line, claim.kind, claim.subject), claim)
+        for claim in claims
+    ]
 
 
 def _compare_with_working_tree(

@@ -9,9 +9,11 @@ from collections.abc import Iterable, Iterator
 from akh.claims.model import Evidence
 from akh.facts import AKH, about, moment
 from akh.grounding.result import GroundingResult
+from akh.grounding.tiers import Phase, Transition
 from akh.tracks.decision import Decision
+from akh.tracks.rules import Rules
 from akh.tracks.track import Outcome, State, Track, result_name
-from kg import Derivation, Role, Term
+from kg import Derivation, Role, Term, Triple
 from kg.statements import Statement
 
 _MOST_CAUSES = 5
@@ -35,6 +37,17 @@ def record(track: Track, state: State, decision: Decision | None = None) -> None
     track.project.engine.replace(sources, derivation=Derivation.EXTRACTED, role=Role.RECORD)
 
 
+def catch_up(track: Track) -> None:
+    """Records a track that moved elsewhere, as when its files were pulled."""
+    statements = _track(Term.mint("track", track.id), track.state)
+    triples = {Triple(Term(s), Term(p), Term(o)) for s, p, o, *_ in statements}
+    if track.project.engine.snapshot().facts(triples).keys() != triples:
+        ahead = Transition.after(track.state.phase)
+        result = track.current(ahead, track.design())[0]
+        is_open = result and track.state.phase is not Phase.COMPLETE
+        record(track, track.state, Rules(track).decide(ahead, result) if is_open else None)
+
+
 def _track(node: Term, state: State) -> Iterator[Statement]:
     yield from about(node, None, AKH.Track, phase=state.phase, mode=state.mode)
     for number, step in enumerate(state.log, 1):
@@ -56,8 +69,9 @@ def _track(node: Term, state: State) -> Iterator[Statement]:
 
 def _block(node: Term, decision: Decision | None) -> Iterator[Statement]:
     if not decision or decision.allowed:
+        yield from about(node, None, None, status="not blocked")
         return
-    yield from about(node, None, None, nextAction=decision.action)
+    yield from about(node, None, None, status="blocked", nextAction=decision.action)
     wrong = decision.result.contradicted if decision.result else []
     for claim in wrong[:_MOST_CAUSES]:
         place = f"{claim.doc}:{claim.line}"

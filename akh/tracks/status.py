@@ -13,18 +13,18 @@ from kg import InputError
 def status_json(gates: Gates) -> dict[str, Any]:
     track, state = gates.track, gates.track.state
     design, ahead = track.design(), Transition.after(state.phase)
-    result, why_not = gates.current(ahead, design)
+    result, why_not = track.current(ahead, design)
     passes = [step for step in state.log if step.design_hash and not step.void]
     return {
         "id": track.id,
         "phase": state.phase,
-        "mode": gates.mode,
+        "mode": gates.rules.mode,
         "design": design.path,
         "design_changed": bool(passes) and passes[-1].design_hash != design_hash(design),
         "gate": {
             "transition": str(ahead),
-            "tier": select_tier(gates.mode, *ahead),
-            "enforcement": gates.level(ahead),
+            "tier": select_tier(gates.rules.mode, *ahead),
+            "enforcement": gates.rules.level(ahead),
             "confidence": result and result.confidence,
             "blocking": result and result.blocking,
             "note": why_not or None,

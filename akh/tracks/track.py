@@ -142,6 +142,22 @@ class Track:
             else None
         )
 
+    def current(
+        self, transition: Transition, design: Document
+    ) -> tuple[GroundingResult | None, str]:
+        """The result on file, if it is of today's design; or else why there is none."""
+        try:
+            result = self.result(transition)
+        except InputError as error:
+            return None, f"its result cannot be read ({error})"
+        if result is None:
+            return None, f"there is no result for {transition}"
+        if not result.design_hash or result.phase_transition != str(transition):
+            return None, f"{result_name(transition)} is not a result of grounding this design"
+        if result.design_hash != design_hash(design):
+            return None, "the design has changed since it was grounded"
+        return result, ""
+
     def _read(self) -> State:
         path, shown = self.file("track.json"), self.shown("track.json")
         if not path.exists():

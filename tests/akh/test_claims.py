@@ -157,7 +157,9 @@ def test_what_is_no_claim(shop, text):
 
 def test_what_akh_cannot_see_is_never_contradicted(shop, tmp_path):
     (shop.root / "src/vendor").symlink_to(tmp_path)
-    design = "Modify `build/app.py`, `src/local.py`, `src/vendor/lib.py`, `../x/y.py` and `path/to/a.py`."
+    design = (
+        "Modify `build/app.py`, `src/local.py`, `src/vendor/lib.py`, `../y.py`, `path/to/a.py`."
+    )
     assert set(shop.verdicts(f"{design} Update `Widget.draw()`.").values()) == {"unchecked"}
 
 
@@ -255,6 +257,19 @@ def test_history_shows_a_rename_through_several_names(shop):
     [claim] = shop.check("`src/auth/session.py` keeps the tokens.").claims
     assert (claim.verdict, claim.suggestion) == ("contradicted", "src/auth/keys.py")
     assert f"renamed to src/auth/keys.py in {last[:7]}" in claim.reason
+
+
+def test_history_shows_that_a_whole_folder_is_gone(shop):
+    shop.commit({"deploy/app.yml": ""})
+    shop.git("rm", "-qr", "deploy")
+    shop.commit()
+    [claim] = shop.check("Modify `deploy/app.yml`.").claims
+    assert (claim.verdict, "was deleted" in claim.reason) == ("contradicted", True)
+
+
+@pytest.mark.parametrize(("end", "is_noted"), [("```", False), ("```\n", False), ("y", True)])
+def test_a_code_block_that_is_never_closed_is_noted(shop, end, is_noted):
+    assert ("design.md:2: this code block" in shop.check(f"a\n```\nx\n{end}").notes) == is_noted
 
 
 def test_a_superseded_decision_record_is_a_conflict(shop):

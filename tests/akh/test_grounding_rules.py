@@ -4,6 +4,7 @@ import string
 import pytest
 
 from akh import Source, route_grounding, sanitize_grounding_query, select_tier
+from akh.grounding.sanitiser import redact_lines
 
 
 @pytest.mark.parametrize(
@@ -83,6 +84,13 @@ SECRETS = [
     ("the password for staging is {} I think", fake(6, string.ascii_lowercase) + "42"),
     ("what is {} doing in the log", fake(40)),
 ]
+
+
+@pytest.mark.parametrize(("text", "secret"), SECRETS, ids=[text for text, _ in SECRETS])
+def test_a_secret_goes_from_a_file_and_its_lines_stay(text, secret):
+    whole = f"one\n\n{text.format(secret)}\n"
+    clean = redact_lines(whole)
+    assert (secret in clean, clean.count("\n")) == (False, whole.count("\n"))
 
 
 @pytest.mark.parametrize(("text", "secret"), SECRETS, ids=[text for text, _ in SECRETS])

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import threading
 from pathlib import Path
 
 import jsonschema
@@ -9,7 +10,7 @@ import pytest
 
 from akh import Gates, Project
 from dialogue import Conversation
-from kg import InputError
+from kg import Engine, InputError
 
 HERE = Path(__file__).parent
 FOLDER = "conductor/tracks/sso"
@@ -192,11 +193,76 @@ def test_with_no_git_the_folder_is_read(track, shop):
     assert run("confirm").allowed
 
 
-def test_what_the_web_said_is_taken_from_the_file(track, shop, server):
-    shop.write({"akh.toml": server.settings()})
-    track(f"{GOOD} See {server.url}/gone.", 4)
+def test_what_the_web_said_stands_when_it_is_not_asked_again(track, shop, server, akh):
+    shop.write({"akh.toml": server.settings().replace("enabled = true", "")})
+    track(f"{GOOD} See {server.url}/gone.", 3)
+    assert akh("track", "advance", "sso", "--web").returncode == 1
     server.seen.clear()
-    assert (run("advance", ground=False).action, server.seen) == ("RETRY_GROUNDING", [])
+    assert [run("advance", ground=g).action for g in (False, True)] == ["RETRY_GROUNDING"] * 2
+    assert server.seen == []
+
+
+def test_a_web_that_hung_still_blocks_without_grounding(track, shop, server):
+    track(f"{GOOD} See {server.url}/slow.", 3)
+    released = threading.Event()
+    server.routes["/slow"] = lambda handler: released.wait(60)
+    shop.write(
+        {"akh.toml": server.settings("timeout = 60\n[timeouts]\nfull = {soft = 3, hard = 3}")}
+    )
+    decisions = [run("advance", ground=ground) for ground in (True, False)]
+    released.set()
+    assert [(d.action, d.result.routing.sources_stopped) for d in decisions] == [
+        ("MANUAL_VERIFY", ["web"])
+    ] * 2
+
+
+def test_an_override_lifts_only_the_block_that_its_author_saw(track, shop):
+    track(f"{WRONG} Update `check_token()`.", 3)
+    shop.write({"akh.toml": "[timeouts]\nfull = {soft = 1e-9, hard = 60}", "src/new.py": ""})
+    shop.commit()
+    shutil.rmtree(".akh")
+    assert "GR-002" in run("advance", override="a slow machine").steps[0].lifted
+    assert run("confirm").action == "RETRY_GROUNDING"
+
+
+def test_a_later_failure_does_not_undo_a_pass(track, shop):
+    track(GOOD, 4)
+    shop.git("rm", "-q", "src/api/util.py")
+    shop.commit()
+    assert (run("ground").allowed, run("confirm").allowed) == (False, True)
+
+
+def test_the_gate_names_what_is_not_committed_and_needs_no_store(track, shop, akh):
+    track(GOOD, 4)
+    shop.commit()
+    shop.write({"akh.toml": "[gates]\nadvisory = true", ".akh/graph.db": "rubbish" * 100})
+    done = akh("track", "gate", "sso")
+    assert (done.returncode, "not committed: akh.toml." in done.stdout) == (0, True)
+
+
+def test_the_mode_changes_only_by_making_the_track_again(track, shop):
+    track(WRONG, 4)
+    edit(STATE, mode="SPEED")
+    assert run("advance").action == "RETRY_GROUNDING"
+    edit(STATE, mode="FULL", created="2020-01-01T00:00:00Z")
+    shop.commit()
+    shutil.rmtree(FOLDER)
+    assert track(WRONG, 4, "speed")[-1].phase == "COMPLETE"
+
+
+def test_a_sketch_in_the_track_is_no_evidence(track, shop):
+    shop.commit({f"{FOLDER}/sketch.py": "def frobnicate(): pass"})
+    assert track("Call the existing `frobnicate()`.", 4)[-1].action == "RETRY_GROUNDING"
+
+
+def test_the_facts_follow_a_track_that_moved_elsewhere(track, akh):
+    track(WRONG, 4)
+    with Project(engine=Engine.memory()) as project:
+        Gates(project, "sso").advance(override="on another machine")
+    assert "COMPLETE" in akh("ask", "the phase of sso").stdout
+    assert "not blocked" in akh("ask", "why is sso blocked?").stdout
+    shutil.rmtree(".akh")
+    assert "is COMPLETE" in akh("chat", given="/track sso\nthe phase of sso").stdout
 
 
 def test_it_moves_one_phase_at_a_time_and_going_back_voids_passes(track):

@@ -70,6 +70,12 @@ def test_a_package_to_be_added_must_be_published(online, server):
     assert list(verdicts.values()) == ["planned", "contradicted", "planned", "contradicted"]
 
 
+def test_a_package_that_could_not_be_looked_up_is_unchecked(online, server):
+    server.routes["/v3/systems/pypi/packages/rich"] = 500
+    result = online.check("Add `rich==13.9`.")
+    assert (result.claims[0].verdict, result.confidence) == ("unchecked", "none")
+
+
 def test_private_and_local_packages_are_never_sent(online, server):
     server.routes["/search"] = {"results": []}
     online.check("Add `acme-pay==1.0`. We use the `billing` package.")

@@ -14,7 +14,7 @@ WORLD = """
 :columbus a :City ; rdfs:label "Columbus" . :albany a :City ; rdfs:label "Albany" .
 :ada a :Person ; rdfs:label "Ada Quill" ; :age 52 ; :manages :api .
 :api a :Service ; :dependsOn :auth ; :ownedBy :core ; :replicas 3 .
-:web a :Service ; :dependsOn :api .
+:web a :Service ; :dependsOn :api ; :haltedBecause "a disk fault" .
 :auth a :Service ; :hasPart :vault . :core a :Team .
 :ada :birthDate "1974-02-01"^^xsd:date ; :birthPlace :columbus .
 :Mill :locatedIn :columbus ; :marriedTo :Lem ; :namedAfter :Tarkov . :salt :causes :rust .

@@ -72,7 +72,7 @@ class HistorySource:
         """Explains absent paths. When thorough, also doubts the records that a design relies on."""
         repo, absent = self._repository(deadline), {}
         for mention, ruling in rulings.items():
-            if mention.kind is not Kind.PATH or not ruling.path or not ruling.settleable:
+            if mention.kind is not Kind.PATH or not ruling.path or not ruling.evidence:
                 continue
             if ruling.verdict in (Verdict.CONTRADICTED, Verdict.UNCHECKED) and not ruling.kind:
                 absent[mention] = ruling.path
@@ -141,9 +141,9 @@ def _explained(repo: Repository, mention: Mention, ruling: Ruling, fate: Fate) -
     reason, verdict = f"it {_became(fate)} in {fate.commit}", ruling.verdict
     if verdict is Verdict.CONTRADICTED:
         reason = f"{ruling.reason}; {reason}"
-    elif is_current and mention.stance is not Stance.DELETE:
+    elif (is_current or mention.is_asserted) and mention.stance is not Stance.DELETE:
         verdict = Verdict.CONTRADICTED
-    return ruling._replace(verdict=verdict, reason=reason, suggestion=suggestion, evidence=evidence)
+    return Ruling(verdict, reason, suggestion, evidence, path=ruling.path)
 
 
 def _became(fate: Fate) -> str:

@@ -44,7 +44,7 @@ _SECRET = re.compile(
 )
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|__tests__|e2e|testdata|fixtures)/|(?:^|/)test[_-][^/]*$"
-    r"|[._-](?:test|spec)s?\.(?!md$)\w+$|Tests?\.java$"
+    r"|[._-](?:test|spec)s?\.(?!md$)\w+$|[a-z]Tests?\.\w+$"
 )
 
 

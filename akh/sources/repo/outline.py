@@ -7,6 +7,7 @@ The patterns are in queries/. A definition is captured under its kind, with a @n
 import importlib
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -27,6 +28,8 @@ _GRAMMARS = {  # the module, its function, and the files of patterns
 }
 # Where two patterns catch one name, the earlier kind is the more telling.
 _KINDS = ("class", "type", "function", "method", "module", "variable", "field", "scope")
+# A query takes time with the square of these: levels of nesting, and tokens in one syntax error.
+_DEEPEST, _WIDEST = 200, 2_000
 _TYPE_NAME = re.compile(r"(\w+)\s*(?:[<\[].*)?$", re.DOTALL)  # of `*Store[T]`, `db::Store<T>`
 
 
@@ -60,7 +63,11 @@ def outline(language: str, source: bytes) -> Outline:
     def text(node: Node) -> str:
         return source[node.start_byte : node.end_byte].decode(errors="replace")
 
-    for _, captured in QueryCursor(query).matches(root):
+    cursor, errors = QueryCursor(query), list(_errors(root))
+    cursor.set_max_start_depth(_DEEPEST)
+    if wreck := next((each for each in errors if each.child_count > _WIDEST), None):
+        cursor.set_byte_range(0, wreck.start_byte or 1)
+    for _, captured in cursor.matches(root):
         if "name" in captured:
             kind = next(kind for kind in _KINDS if kind in captured)
             (whole,), name = captured[kind], captured["name"][0]
@@ -84,8 +91,7 @@ def outline(language: str, source: bytes) -> Outline:
         elif found.kind != "scope" and found.name:
             place = (line(found.at), line(found.end - 1))
             result.definitions.append(Definition(found.name, scope, found.kind, *place))
-    if root.has_error:
-        result.broken_at = line(_first_error(root).start_byte)
+    result.broken_at = line(errors[0].start_byte) if errors else None
     return result
 
 
@@ -110,10 +116,15 @@ def _type_name(text: str) -> str:
     return text[match.start(1) : match.end(1)] if match else ""
 
 
-def _first_error(node: Node) -> Node:
-    while not node.is_error and (inner := next((c for c in node.children if c.has_error), None)):
-        node = inner
-    return node
+def _errors(root: Node) -> Iterator[Node]:
+    """The outermost stretches that did not parse, in order."""
+    waiting = [root] * root.has_error
+    while waiting:
+        node = waiting.pop()
+        inner = [] if node.is_error else [child for child in node.children if child.has_error]
+        waiting += reversed(inner)
+        if not inner:
+            yield node
 
 
 @cache

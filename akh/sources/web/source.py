@@ -55,10 +55,10 @@ class WebSource:
         public = [each for each in named if self._is_public(each)][:_MOST_PACKAGES]
         if about_versions(question) and (answer := self._about_packages(public, deadline)):
             return answer
-        hidden = {each.name for each in named if not self._is_public(each)}
-        for name in spelled_names(question):
-            if name in hidden or self._settings.is_private(name):
-                question = question.replace(name, REDACTED)
+        is_private = any(map(self._settings.is_private, spelled_names(question)))
+        if is_private or not all(map(self._is_public, named)):
+            self.missing = "A question that names a private package was not searched for"
+            return None
         return self._search(question.replace(REDACTED, " "), deadline)
 
     def review(self, rulings: Mapping[Mention, Ruling], review: Review, deadline: Deadline) -> bool:
@@ -79,8 +79,15 @@ class WebSource:
         got_pages = self._fetch(pages.values(), services.read_page, deadline)
         review.rulings |= {m: _page_ruling(m, got_pages[request]) for m, request in pages.items()}
         for mention, request in packages.items():
-            if package := got_packages[request].value:
+            package, cause, was_sent = got_packages[request]
+            if package:
                 _weigh(review, mention, rulings[mention], package, request)
+            elif was_sent and rulings[mention].verdict is Verdict.PLANNED:
+                reason, evidence = (
+                    f"it could not be looked up: {cause}",
+                    _evidence(request.url, cause),
+                )
+                review.rulings[mention] = Ruling(Verdict.UNCHECKED, reason, evidence=(evidence,))
         every: list[_Got[Any]] = [*got_packages.values(), *got_pages.values()]
         sent = [got for got in every if got.was_sent]
         failed = [got.cause for got in sent if got.value is None]
@@ -88,7 +95,9 @@ class WebSource:
             deadline.check()
             if len(failed) == len(sent):
                 raise SourceError(failed[0])
-            self.missing = f"{len(failed)} of {len(sent)} requests to the web failed: {failed[0]}"
+            self.missing = (
+                f"{len(failed)} of {len(sent)} requests failed, the first since {failed[0]}"
+            )
         return bool(sent)
 
     def _fetch(

@@ -1,0 +1,100 @@
+"""Confirming that a track's pass still holds, taking no file's word for what can be recomputed."""
+
+from dataclasses import replace
+
+from akh import settings
+from akh.claims.model import Document
+from akh.files import read_text
+from akh.grounding.enforcer import Action, Level
+from akh.grounding.run import UNLIMITED
+from akh.grounding.tiers import Phase, Transition
+from akh.sources.git import Git
+from akh.tracks.decision import Decision
+from akh.tracks.grounding import ground_transition
+from akh.tracks.rules import Rules
+from akh.tracks.track import Outcome, Step, Track, design_hash
+from kg.text import decoded
+
+
+def confirm(track: Track, rules: Rules, wanted: Phase) -> Decision:
+    state, git = track.state, Git(track.project.root)
+    standing = [
+        step for step in state.log if not step.void and step.outcome is not Outcome.WENT_BACK
+    ]
+    if state.phase.rank < wanted.rank:
+        short = f"it is at {state.phase}, and has not reached {wanted}"
+        decision = rules.allow(Transition.after(state.phase)).blocked(Action.RUN_GROUNDING, short)
+    elif state.phase is Phase.DISCOVER:
+        decision = rules.allow(Transition.after(state.phase))
+    elif passes := [step for step in standing if step.end is state.phase]:
+        decision = _recompute(track, rules, git, passes[-1], track.design())
+    else:
+        unrecorded = f"no pass into {state.phase} is on record"
+        decision = rules.allow(Transition.into(state.phase)).blocked(
+            Action.RUN_GROUNDING, unrecorded
+        )
+    if decision.allowed and (uncommitted := _uncommitted(track, git)):
+        decision = decision.warned(
+            f"⚠ This rests on what is not committed: {', '.join(uncommitted)}."
+        )
+    return replace(decision, steps=tuple(s for s in standing if s.outcome is not Outcome.PASSED))
+
+
+def _recompute(track: Track, rules: Rules, git: Git, step: Step, design: Document) -> Decision:
+    transition, is_same_design = Transition.into(step.end), step.design_hash == design_hash(design)
+    recorded, why_none = track.current(transition, design)
+    # An edited design is grounded again by grounding the transition that comes next.
+    recorded = recorded or track.current(Transition.after(step.end), design)[0]
+    if not recorded:
+        changed = rules.allow(transition).blocked(
+            Action.RUN_GROUNDING, "the design has changed since its pass"
+        )
+        return rules.decide(transition, None, why_none) if is_same_design else changed
+    commit = None
+    if step.end is Phase.COMPLETE and git.head:
+        commit = git.commit(recorded.commit) if recorded.commit else None
+        if not commit and rules.level(transition) is Level.MANDATORY:
+            return rules.allow(transition).blocked(
+                Action.RUN_GROUNDING, _lost(git, recorded.commit)
+            )
+    result = ground_transition(
+        track.project,
+        design,
+        transition,
+        rules.mode,
+        commit,
+        recorded,
+        offline=True,
+        limits=UNLIMITED,
+    )
+    decision = rules.decide(transition, result)
+    # An override lifts the block that its author saw, and no other.
+    is_same_block = step.commit == recorded.commit and f"{step.lifted}".startswith(
+        f"{decision.action}:"
+    )
+    is_lifted = (
+        step.outcome is Outcome.OVERRIDDEN and step.reason and is_same_design and is_same_block
+    )
+    return decision.lifted() if is_lifted else decision
+
+
+def _lost(git: Git, commit: str | None) -> str:
+    if not commit:
+        return "its result names no commit"
+    fetch = "git fetch --unshallow" if git.is_shallow else f"git fetch origin {commit}"
+    return (
+        f"its pass was at commit {commit[:12]}, which this clone lacks. {fetch} gets it, unless a"
+        " rebase or a squash has dropped it"
+    )
+
+
+def _uncommitted(track: Track, git: Git) -> list[str]:
+    """What CI would see otherwise."""
+    names = [settings.FILE, track.shown("design.md"), track.shown("track.json")]
+    names = [name for name in names if git.head and (git.root / name).is_file()]
+    committed = git.blobs(f"{git.head}:{name}" for name in names) if names else ()
+    return [
+        name
+        for name, data in zip(names, committed, strict=True)
+        if data is None or decoded(data) != read_text(git.root / name, name)
+    ]

@@ -1,8 +1,8 @@
 """The English by which a design shows what it means to do with a name.
 
 Sentences are matched in lower case, with every other name in them masked as NAME, so code is never
-taken for a cue. A pattern that ends in _GAP matches just before a name; one called AFTER, just
-after it.
+taken for a cue. A pattern that ends in `$` is for the words before a name, less their GAP. One
+called AFTER is for the words after it.
 """
 
 import re
@@ -46,11 +46,11 @@ _PREPOSITIONS = "in into to at as from of on within inside under with by"
 _ADJECTIVE = rf"(?!{_any(f'{_PREPOSITIONS} for and or so that which via like')}\b|\w+ing\b)[\w-]+"
 # What may stand between a cue and its name: small words, and the names listed before it.
 _LISTED = rf"{NAME}(?: \([^()]{{0,60}}\))?(?:[\s,/&+]|\b(?:and|{_FILLER})\b)++"
-_GAP = rf"(?:[\s:,(\"'—–-]|\b{_FILLER}\b)*+(?:{_LISTED})*+$"
+GAP = re.compile(rf"(?:[\s:,(\"'—–-]|\b{_FILLER}\b)*+(?:{_LISTED})*+$")
 _LEAD_IN = rf"(?:[\s,(—–:-]|\b{_NOUN}\b)*+"
 
 VERB = re.compile(_VERB)
-DIRECT = re.compile(rf"(?:{_VERB}|(?P<see>\b(?:see|reus(?:es?|ing)|mirror(?:s|ing)?)\b)){_GAP}")
+SEE = re.compile(r"see|reus(?:es?|ing)|mirror(?:s|ing)?")
 # What is extracted had no name before, "changing X does Y" is no plan, "files changed" may include
 # new ones, and "it defines X" or "it removes X" may describe what is so today.
 DESCRIBING = re.compile(
@@ -63,12 +63,12 @@ LIBRARY = re.compile(
     r"\b(?:built-?in|librar(?:y|ies)|stdlib|framework|upstream|third-party|generate[sd])\b"
     r"|\bfrom (?!(?:an?|the|this|its|our|each|here|there|all|any)\b)[a-z]+(?:[.,;]|$)"
 )
-MAKING = re.compile(rf"\b(?:create|add|introduce|implement|write)(?: {_ADJECTIVE}){{1,4}}?{_GAP}")
+MAKING = re.compile(rf"\b(?:create|add|introduce|implement|write)(?: {_ADJECTIVE}){{0,4}}$")
 ADDING = re.compile(r"\b(?:add|append)s?\b(?:(?!\bto\b)[^;])*$")
-NEW = re.compile(rf"\b(?:new|proposed|planned|own|separate)\b(?: {_ADJECTIVE}){{0,3}}?{_GAP}")
-EXISTING = re.compile(rf"\b(?:existing|current|legacy)\b{_GAP}")
-PREPOSITION = re.compile(rf"(?:\b({_any(_PREPOSITIONS)})\b|→|->|=>){_GAP}")
-HEADS_ITS_ITEM = re.compile(rf"(?:\W*\[.\])?[^a-z{NAME}]*+{_GAP}")
+NEW = re.compile(rf"\b(?:new|proposed|planned|own|separate)\b(?: {_ADJECTIVE}){{0,3}}$")
+EXISTING = re.compile(r"\b(?:existing|current|legacy)\b$")
+PREPOSITION = re.compile(rf"(?:\b({_any(_PREPOSITIONS)})\b|→|->|=>)$")
+HEADS_ITS_ITEM = re.compile(rf"(?:\W*\[.\])?[^a-z{NAME}]*+$")
 LOCATED = re.compile(
     r"\b(?:(?:is|are|as|already|currently) (?:\w+ly )?(?:defined|declared|implemented|located|found"
     r"|handled|done|documented|described)|lives?|resides?|exists?|existing|currently|already|today)\b"
@@ -90,9 +90,11 @@ _CONDITIONS = r"""if unless whether when(?:ever)? could would might may maybe pe
 CONDITION = re.compile(rf"\b{_any(_CONDITIONS)}\b")
 REJECTION = re.compile(
     r"\b(?:instead of|rather than|alternativ\w+|rejected|formerly|previously|used to|was|were)\b"
-    rf"|(?:\b(?:no|not|never|without|nor|old|former|missing|avoid)\b|n't)(?: \w+){{0,3}}?{_GAP}"
 )
-LIKENESS = re.compile(rf"\b(?:like|or|say)\b(?: \w+){{0,3}}?{_GAP}")
+DENIAL = re.compile(
+    r"(?:\b(?:no|not|never|without|nor|old|former|missing|avoid)\b|n't)(?: \w+){0,3}$"
+)
+LIKENESS = re.compile(r"\b(?:like|or|say)\b(?: \w+){0,3}$")
 HEDGE = re.compile(
     r"\b(?:if (?:(?:it|they|one|the|file|is|are|not|does|already) ){0,4}"
     r"(?:exists?|present|needed|any|applicable|necessary|missing)"
@@ -106,15 +108,15 @@ DOUBT_AFTER = re.compile(
 
 # A version may be one to move to, or one that something came with.
 UPGRADE = re.compile(
-    rf"(?:\b(?:upgrad|bump|mov|migrat|switch|updat|rais|pin|downgrad)\w*\b[^;]*\bto|\b(?:will|to)"
-    rf" (?:use|need|require|target)|^\W*(?:\[.\] )?(?:use|install|adopt|pin|require|target)){_GAP}"
+    r"(?:\b(?:upgrad|bump|mov|migrat|switch|updat|rais|pin|downgrad)\w*\b[^;]*\bto|\b(?:will|to)"
+    r" (?:use|need|require|target)|^\W*(?:\[.\] )?(?:use|install|adopt|pin|require|target))$"
 )
 _WE = r"(?:^|\b(?:we|it|this(?: \w+)?|the(?: \w+){1,2}|our \w+) )(?:\w+ly |already |still )?"
 RELIANCE = re.compile(
     rf"(?:{_WE}(?:use|run|need|pin|target|require|depend on)s?|\buses|\bdepends on"
     rf"|\bpinned(?: to| at)?"
     rf"|\b(?:written in|built (?:with|on|in|against)|(?:is|are|runs?|running) on|based on)"
-    rf"|\b(?:upgrade|bump|update)){_GAP}"
+    rf"|\b(?:upgrade|bump|update))$"
 )
 PACKAGE_AFTER = re.compile(r" (?:library|package|dependency|crate)\b")
 # In a list of what is used, little but punctuation is on either side.
@@ -124,6 +126,7 @@ LISTED_AFTER = re.compile(
     r"| (?:is|are) (?:required|used|pinned|installed|our|already|currently)\b"
 )
 
+_PLACE = _any("files? folder directory module package")
 _MARKERS = {
     Stance.CREATE: r"(?:\w+/)?new(?:/\w+)? creat(?:e|ed) add(?:ed)? to~be~created proposed planned",
     Stance.MODIFY: "modif(?:y|ied) updated? edit(?:ed)? changed? extend(?:ed)? refactor(?:ed)? mod",
@@ -140,8 +143,8 @@ SIGN = re.compile(rf"\W*?([AMD])\]? *$|\W*?([{''.join(SIGNS)}](?<![AMD]))")
 # A marker stands alone, in brackets or in capitals: `# Add a field` has none.
 MARKERS = {
     stance: re.compile(
-        rf"^[\W_]*+(?i:{word}(?: {_NOUN})?)\s*(?:$|[:;,.()\]—–]|- )"
-        rf"|[(\[](?i:{word}(?: {_NOUN})?)[)\]]"
+        rf"^[\W_]*+(?i:{word}(?: {_PLACE})?)\s*(?:$|[:;,.()\]—–]|- )"
+        rf"|[(\[](?i:{word}(?: {_PLACE})?)[)\]]"
         rf"|(?:^[\W_]*+| [-—–] )(?!ADD\b|DELETE [/{NAME}])(?=[A-Z]{{3}})(?i:{word})\b"
     )
     for stance, word in ((stance, _any(words)) for stance, words in _MARKERS.items())

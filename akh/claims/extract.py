@@ -114,7 +114,7 @@ class _Sentences:
         before, after = (
             re.sub(r"\s+", " ", re.sub("\0+", NAME, s)).replace("’", "'") for s in (before, after)
         )
-        return Sentence(before.lower().lstrip(), after.lower().rstrip(), before, after)
+        return Sentence(before, after)
 
 
 def _drawn(doc: str, block: Passage, entries: Iterable[Drawn]) -> Iterator[Mention]:

@@ -5,7 +5,7 @@ heading. The examples are in tests/akh/test_claims.py.
 """
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from akh.claims import cues
 from akh.claims.markdown import Passage
@@ -20,7 +20,6 @@ _OF_OBJECT = {
     "reshape": Stance.MODIFY,
     "place": Stance.CREATE,
     "call": Stance.USE,
-    "see": Stance.EXISTS,
 }
 # "Add a field to X", "Move it into X", "Fix the bug in X".
 _THROUGH = {
@@ -39,13 +38,16 @@ _THROUGH = {
 }
 
 
-class Sentence(NamedTuple):
-    """The words on either side of a name, in lower case, with other names masked."""
+@dataclass
+class Sentence:
+    """The words on either side of a name, with other names masked."""
 
-    before: str
-    after: str
-    head: str  # `before`, in its own case
-    tail: str  # and `after`
+    head: str
+    tail: str
+
+    def __post_init__(self) -> None:
+        self.before, self.after = self.head.lower().lstrip(), self.tail.lower().rstrip()
+        self.near = cues.GAP.split(self.before, maxsplit=1)[0]  # ends in the word that bears on it
 
     @property
     def verb(self) -> str | None:
@@ -63,13 +65,13 @@ class Sentence(NamedTuple):
 
 
 def stance_of(sentence: Sentence, passage: Passage) -> Stance:
-    before, after, *_ = sentence
-    if cues.REJECTION.search(before) or is_set_aside(passage):
+    before, near, after = sentence.before, sentence.near, sentence.after
+    if cues.REJECTION.search(before) or cues.DENIAL.search(near) or is_set_aside(passage):
         return Stance.ASIDE
-    own = _marked(sentence) or _governed(before) or _surroundings(sentence, passage)
+    own = _marked(sentence) or _governed(sentence) or _surroundings(sentence, passage)
     is_doubted = (
         cues.CONDITION.search(before)
-        or cues.LIKENESS.search(before)
+        or cues.LIKENESS.search(near)
         or cues.DOUBT_AFTER.match(after)
         or cues.HEDGE.search(after[:140])
         or after.endswith("?")
@@ -84,12 +86,12 @@ def version_stance(sentence: Sentence, passage: Passage) -> Stance:
     stance = stance_of(sentence, passage)
     if stance is Stance.ASIDE:
         return stance
-    before, after, *_ = sentence
-    if cues.UPGRADE.search(before) or stance is Stance.CREATE:
+    before, near, after = sentence.before, sentence.near, sentence.after
+    if cues.UPGRADE.search(near) or stance is Stance.CREATE:
         return Stance.CREATE
     if not cues.LISTED_AFTER.match(after) and not cues.PACKAGE_AFTER.match(after):
         return Stance.ASIDE  # a remark about it: "React 19 has actions"
-    if cues.RELIANCE.search(before):
+    if cues.RELIANCE.search(near):
         return Stance.CREATE if cues.FUTURE.search(before) else Stance.EXISTS
     return stance if cues.LISTED.search(before) or cues.PACKAGE_AFTER.match(after) else Stance.ASIDE
 
@@ -140,13 +142,13 @@ def _is_under_a_condition(passage: Passage) -> bool:
 
 
 def _marked(sentence: Sentence) -> Stance | None:
-    before, after, head, tail = sentence
+    near, after, head, tail = sentence.near, sentence.after, sentence.head, sentence.tail
     is_flag = re.fullmatch(r"(?:\[.\] )??(?:[\[(]\w+[\])]|[^\x00-\x7f\w]+):? ", head)
     if is_flag and (found := marker(head)):
         return found
-    if cues.EXISTING.search(before):
+    if cues.EXISTING.search(near):
         return Stance.MODIFY if sentence.verb in ("make", "change", "place") else Stance.EXISTS
-    if cues.NEW.search(before) or cues.MADE_AFTER.match(after):
+    if cues.NEW.search(near) or cues.MADE_AFTER.match(after):
         return Stance.CREATE
     if re.match(r"\s*[(\[—–:#←-]", tail) and (
         found := marker("".join(tail.partition(cues.NAME)[:2]))
@@ -155,19 +157,26 @@ def _marked(sentence: Sentence) -> Stance | None:
     return Stance.EXISTS if cues.LOCATED_AFTER.match(after) else None
 
 
-def _governed(before: str) -> Stance | None:
-    if direct := cues.DIRECT.search(before):
-        family = direct.lastgroup or ""
-        if direct[family].endswith("ed") and family in ("remove", "move", "reshape"):
-            return Stance.ASIDE
-        if cues.DESCRIBING.fullmatch(direct[family]) and cues.TODAY.search(before):
-            return Stance.EXISTS
-        return Stance.MENTION if cues.LOOSE.fullmatch(direct[family]) else _OF_OBJECT[family]
-    if cues.MAKING.search(before):
+def _of_object(verb: str, before: str) -> Stance | None:
+    """By the word just before the name, if that is a verb."""
+    if not (match := cues.VERB.fullmatch(verb)):
+        return Stance.EXISTS if cues.SEE.fullmatch(verb) else None
+    if verb.endswith("ed") and match.lastgroup in ("remove", "move", "reshape"):
+        return Stance.ASIDE
+    if cues.DESCRIBING.fullmatch(verb) and cues.TODAY.search(before):
+        return Stance.EXISTS
+    return Stance.MENTION if cues.LOOSE.fullmatch(verb) else _OF_OBJECT[match.lastgroup or ""]
+
+
+def _governed(sentence: Sentence) -> Stance | None:
+    near = sentence.near
+    if direct := _of_object(re.split(r"\W", near)[-1], near):
+        return direct
+    if cues.MAKING.search(near):
         return Stance.CREATE
-    if not (preposition := cues.PREPOSITION.search(before)):
+    if not (preposition := cues.PREPOSITION.search(near)):
         return None
-    clause, word = before[: preposition.start()], preposition[1]
+    clause, word = near[: preposition.start()], preposition[1]
     if word is None:  # an arrow
         return Stance.CREATE if _verb(clause) else Stance.MENTION
     is_located = word in ("in", "at", "by") and cues.LOCATED.search(clause[-60:])
@@ -185,7 +194,7 @@ def _verb(text: str) -> str | None:
 
 def _surroundings(sentence: Sentence, passage: Passage) -> Stance:
     """A name that heads its item or its cell takes the stance of its row, or of its list."""
-    if not cues.HEADS_ITS_ITEM.match(sentence.before):
+    if not cues.HEADS_ITS_ITEM.match(sentence.near):
         return Stance.MENTION
     marked = (found for _, cell in passage.row if (found := marker(cell)))
     return next(marked, None) or titled(passage) or Stance.MENTION

@@ -6,7 +6,7 @@ counts as absent only when no file of code has the word at all.
 
 import re
 from collections.abc import Collection
-from functools import cached_property
+from functools import cache, cached_property
 from os.path import commonprefix
 
 from akh.claims.model import ASIDE, Design, Kind, Mention, Ruling, Stance, Verdict, in_repo
@@ -33,6 +33,7 @@ class Symbols:
         symbols = [mention for mention in design.mentions if mention.kind is Kind.SYMBOL]
         self.proposed = {mention.word for mention in symbols if mention.stance is Stance.CREATE}
         self._made = {m.word for m in symbols if m.is_making and m.stance is Stance.MENTION}
+        self._names = cache(lambda initial: repo.index.names(initial))
         self._used: dict[str, tuple[str, int] | None] = {}
 
     def judge(self, mention: Mention) -> Ruling | None:
@@ -158,7 +159,7 @@ class Symbols:
         if (near := self._misspelling(mention)) or (is_needed and is_checkable):
             reason = "no code in the repository has that name"
             return Ruling(
-                Verdict.CONTRADICTED, reason, near or nearest(word, self._names), evidence
+                Verdict.CONTRADICTED, reason, near or nearest(word, self._names(word[0])), evidence
             )
         reason = "no code has that name, but it may be new, or a library's"
         return Ruling(Verdict.UNCHECKED, reason, evidence=evidence)
@@ -171,7 +172,11 @@ class Symbols:
             return None
         near = nearest(
             word,
-            [name for name in self._names if name[0] == word[0] and ("_" in name) == ("_" in word)],
+            [
+                name
+                for name in self._names(word[0])
+                if name[0] == word[0] and ("_" in name) == ("_" in word)
+            ],
         )
         is_plural = near and re.sub("s(?![a-z])", "", word) == re.sub("s(?![a-z])", "", near)
         return near if near and is_slip(word, near) and not is_plural else None
@@ -179,10 +184,6 @@ class Symbols:
     @cached_property
     def _code(self) -> set[str]:
         return {path for path in self._among if not is_prose(path)}
-
-    @cached_property
-    def _names(self) -> list[str]:
-        return self._repo.index.names()
 
 
 def _owner(mention: Mention) -> str | None:

@@ -1,5 +1,7 @@
 """The command line. Each command reads its options and calls the Python API."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -62,6 +64,9 @@ def _common(
 
 
 def main() -> NoReturn:
+    # Collecting garbage during imports, and all of it at the end, is much of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -58,18 +58,17 @@ class Step(_Model):
     void: bool = False  # the track has since gone back beyond it
 
 
-class State(_Model):
+class _Version(_Model):
     format: int = FORMAT
+
+
+class State(_Version):
     id: str
     mode: Mode
     phase: Phase = Phase.DISCOVER
     created_by: str = ""
     created: str = ""
     log: tuple[Step, ...] = ()
-
-
-class _Version(BaseModel):
-    format: int = FORMAT
 
 
 class Track:

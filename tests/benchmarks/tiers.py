@@ -67,9 +67,11 @@ def main():
         report("first index", measure(*AKH, "index"), 30)
         tiers = {"light": ("speed", 0, 1), "standard": ("full", 2, 3), "full": ("full", 3, 10)}
         commands = [track(name, mode, steps) for name, (mode, steps, _) in tiers.items()]
-        medians = compare(*commands, status=1)  # the design has mistakes
+        yardstick = [sys.executable, "-c", "import rdflib; raise SystemExit(1)"]
+        *medians, (unit, _) = compare(*commands, yardstick, status=1)  # the design has mistakes
         for (name, (*_, budget)), figures in zip(tiers.items(), medians, strict=True):
             report(f"{name} tier", figures, budget)
+            print(f"  {figures[0] / unit:.1f}x the time of importing rdflib")
         os.chdir(Path(__file__).parent)
 
 

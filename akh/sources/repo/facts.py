@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 from akh.facts import AKH, about
 from akh.sources.repo.filetypes import LANGUAGES, suffix_of
@@ -119,6 +119,7 @@ def _statements(
             yield from about(file, place, None, dependsOn=node)
 
 
+@lru_cache(maxsize=10_000)
 def _symbol(path: str, full_name: str) -> Term:
     return Term.mint("symbol", path, full_name)
 

@@ -37,7 +37,7 @@ CREATE TABLE IF NOT EXISTS content (
     id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, used INTEGER, broken_at INTEGER);
 CREATE TABLE IF NOT EXISTS usage (content INTEGER PRIMARY KEY, json TEXT);
 CREATE TABLE IF NOT EXISTS definition (content INTEGER, name, scope, kind, line, last_line);
-CREATE INDEX IF NOT EXISTS definition_by_name ON definition (name);
+CREATE INDEX IF NOT EXISTS definition_by_name ON definition (name, content);
 CREATE INDEX IF NOT EXISTS definition_by_content ON definition (content);
 CREATE VIRTUAL TABLE IF NOT EXISTS passage USING fts5 (
     names, text, content = '', contentless_delete = 1, tokenize = 'porter unicode61');
@@ -98,19 +98,22 @@ class Index:
 
     def definitions(self, name: str) -> list[tuple[str, Definition]]:
         rows = self._run("SELECT * FROM definition WHERE name = ?", name)
-        return sorted((path, Definition(*row)) for n, *row in rows for path in self._paths[n])
+        return sorted(
+            (path, Definition(*row)) for n, *row in rows for path in self._paths.get(n, ())
+        )
 
     def defined_in(self, path: str) -> list[Definition]:
         sql = "SELECT * FROM definition WHERE content = ? ORDER BY rowid"
         rows = self._run(sql, self._ids.get(self.keys.get(path, "")))
         return [Definition(*row) for _, *row in rows]
 
-    def names(self) -> list[str]:
-        live = json.dumps([self._ids[key] for key in self.keys.values()])
-        sql = (
-            "SELECT DISTINCT name FROM definition WHERE content IN (SELECT value FROM json_each(?))"
-        )
-        return sorted(name for (name,) in self._run(sql, live))
+    def names(self, initial: str) -> list[str]:
+        """The defined names that start with a letter, in either case."""
+        sql = "SELECT name, content FROM definition WHERE name >= ?1 AND name < ?1 || char(1114111)"
+        rows = [
+            row for letter in {initial.lower(), initial.upper()} for row in self._run(sql, letter)
+        ]
+        return sorted({name for name, number in rows if number in self._paths})
 
     def usage(self, path: str) -> tuple[list[Import], list[Call]]:
         rows = self._run("SELECT json FROM usage WHERE content = ?", self._ids[self.keys[path]])
@@ -120,12 +123,14 @@ class Index:
     def broken(self) -> dict[str, int]:
         """The files that did not parse, each with the first line at fault."""
         rows = self._run("SELECT id, broken_at FROM content WHERE broken_at")
-        return dict(sorted((path, line) for number, line in rows for path in self._paths[number]))
+        return dict(
+            sorted((path, line) for number, line in rows for path in self._paths.get(number, ()))
+        )
 
     def may_have(self, word: str) -> list[str]:
         """Every file that has the word, and a few that do not."""
         rows = self._run("SELECT rowid FROM word WHERE word MATCH ?", f'"{word_key(word)}"')
-        return sorted(path for (number,) in rows for path in self._paths[number])
+        return sorted(path for (number,) in rows for path in self._paths.get(number, ()))
 
     def passages(self, word: str, *, is_prefix: bool) -> dict[tuple[str, int], float]:
         """The BM25 score of each passage with a form of the word, by path and first line."""
@@ -134,7 +139,7 @@ class Index:
         return {
             (path, number % _PASSAGES * PASSAGE + 1): score
             for number, score in self._run(sql, phrase)
-            for path in self._paths[number // _PASSAGES]
+            for path in self._paths.get(number // _PASSAGES, ())
         }
 
     @cached_property
@@ -142,7 +147,7 @@ class Index:
         paths = defaultdict(list)
         for path, key in self.keys.items():
             paths[self._ids[key]].append(path)
-        return paths
+        return dict(paths)
 
     def _recall(self) -> None:
         seen = {path: (stamp, blob) for path, stamp, blob in self._run("SELECT * FROM seen")}

@@ -55,6 +55,9 @@ def outline(language: str, source: bytes) -> Outline:
     grammar, query = _load(language)
     root = Parser(grammar).parse(source).root_node
     breaks = [match.end() for match in re.finditer(b"\n", source)]
+    errors = list(_errors(root))
+    if wreck := next((each for each in errors if each.child_count > _WIDEST), None):
+        root = Parser(grammar).parse(source[: wreck.start_byte]).root_node
     result, defined, called = Outline(), dict[int, _Found](), list[_Found]()
 
     def line(offset: int) -> int:
@@ -63,10 +66,8 @@ def outline(language: str, source: bytes) -> Outline:
     def text(node: Node) -> str:
         return source[node.start_byte : node.end_byte].decode(errors="replace")
 
-    cursor, errors = QueryCursor(query), list(_errors(root))
+    cursor = QueryCursor(query)
     cursor.set_max_start_depth(_DEEPEST)
-    if wreck := next((each for each in errors if each.child_count > _WIDEST), None):
-        cursor.set_byte_range(0, wreck.start_byte or 1)
     for _, captured in cursor.matches(root):
         if "name" in captured:
             kind = next(kind for kind in _KINDS if kind in captured)

@@ -6,10 +6,12 @@ import time
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import wait
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from akh.deadline import in_background
 from akh.sources.git import Git
 from akh.sources.repo.filetypes import holds_secrets
 from kg.text import decoded
@@ -96,16 +98,13 @@ class WorkingTree(Tree):
     """What git tracks or would add; without git, the folder. `hidden` are akh's own files."""
 
     def __init__(self, git: Git, hidden: Collection[str] = ()) -> None:
-        listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-        paths = git.fields(*listing) if git.exists else _walk(git)
         self._root, self._settled = f"{git.root}/", time.time_ns() - _SETTLING
         self._is_real = {"": True}
-        found = {path.rstrip("/"): self._entry(path.rstrip("/")) for path in paths}
-        entries = {
-            path: entry
-            for path, entry in found.items()
-            if entry and path not in hidden and not path.startswith(".akh/")
-        }
+        entries = {}
+        for listed in _listed(git) if git.exists else _walk(git):
+            path = listed.rstrip("/")  # another repository inside this one has the slash
+            if path not in hidden and not path.startswith(".akh/") and (entry := self._entry(path)):
+                entries[path] = entry
         super().__init__(git, git.head, entries)
 
     def read(self, paths: Sequence[str]) -> Iterator[bytes | None]:
@@ -183,6 +182,16 @@ class _Ignores:
 def _is_pattern(line: str) -> bool:
     """git passes over a malformed line, where pathspec raises."""
     return line.strip() != "!" and not line.rstrip().endswith("\\")
+
+
+def _listed(git: Git) -> Iterator[str]:
+    """git looks for new files while the caller looks at the tracked ones."""
+    new = in_background(lambda: git.fields("ls-files", "-z", "--others", "--exclude-standard"))
+    try:
+        yield from git.fields("ls-files", "-z", "--cached")
+    finally:
+        wait([new])
+    yield from new.result()
 
 
 def _walk(git: Git) -> Iterator[str]:

@@ -4,6 +4,7 @@ multiprocessing will not do: forking is unsafe beside threads, and spawning runs
 module again.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -78,6 +79,7 @@ def _start() -> subprocess.Popen[bytes]:
 
 
 def _serve() -> None:
+    gc.set_threshold(100_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError):
         while True:

@@ -1,9 +1,9 @@
 """The dependencies and language versions that a tree's manifests and lock files state."""
 
+import fnmatch
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from functools import cached_property
 
 from akh.grounding.sanitiser import redact_lines
@@ -115,17 +115,15 @@ class Manifests:
         return found
 
     def _read(self, readers: dict[str, Reader]) -> list[Stated]:
-        endings = tuple(re.split(r"\*", pattern)[-1] or pattern[:-1] for pattern in readers)
         found = []
-        for path in self._tree.entries:
-            if not (path.endswith(endings) or "rust-toolchain" in path) or _NOT_OURS.search(path):
-                continue
-            parts = path.split("/")
-            for pattern, reader in readers.items():
-                if fnmatchcase("/".join(parts[-1 - pattern.count("/") :]), pattern):
+        for pattern, reader in readers.items():
+            folder, _, name = pattern.rpartition("/")
+            names = fnmatch.filter(self._tree.by_name, name) if "*" in name else [name]
+            for path in (path for each in names for path in self._tree.by_name.get(each, ())):
+                is_there = not folder or path.split("/")[-2:-1] == [folder]
+                if is_there and path in self._tree.entries and not _NOT_OURS.search(path):
                     found += self._stated(path, reader)
-                    break
-        return sorted(found, key=lambda each: each.path.count("/"))
+        return sorted(dict.fromkeys(found), key=lambda each: each.path.count("/"))
 
     def _stated(self, path: str, reader: Reader) -> list[Stated]:
         text = "\n".join(self._tree.lines(path) or ())

@@ -10,6 +10,9 @@ from typing import Any
 
 from akh.sources.repo.manifests.model import Requirement, System, language
 
+_REQUIREMENT = re.compile(
+    r"(?P<name>\w[\w.-]*+) *+(?:\[[^\]]*+\])? *+(?:(?P<url>@.*)|(?P<spec>[(<>=!~].*))?"
+)
 _ELSEWHERE = {"path", "git", "url", "workspace", "editable", "virtual", "directory", "file", "vcs"}
 
 
@@ -66,14 +69,11 @@ def toml_lock(text: str) -> Iterator[Requirement]:
 
 
 def _parsed(lines: Iterable[str]) -> Iterator[Requirement]:
-    from packaging import requirements
-
+    """Options, paths and blank lines are passed over."""
     for line in lines:
-        try:
-            parsed = requirements.Requirement(line.strip())
-        except requirements.InvalidRequirement:  # an option, a path or a blank
-            continue
-        yield Requirement(System.PYPI, parsed.name, str(parsed.specifier), bool(parsed.url))
+        if match := _REQUIREMENT.fullmatch(line.partition(";")[0].strip()):
+            spec = re.sub(r"[\s()]", "", match["spec"] or "")
+            yield Requirement(System.PYPI, match["name"], spec, bool(match["url"]))
 
 
 def _table(table: dict[str, Any]) -> Iterator[Requirement]:

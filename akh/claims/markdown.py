@@ -63,6 +63,7 @@ class _Level:
 
 
 def passages(text: str) -> Iterator[Passage]:
+    text = text.replace("\N{NO-BREAK SPACE}", " ")
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
     return _Walk().passages(

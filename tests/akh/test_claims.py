@@ -295,7 +295,7 @@ def test_over_a_fifth_unchecked_is_medium(shop, unknown, confidence):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_design_as_windows_saves_it(shop, encoding):
-    text = "# Café\r\n\r\nModify `src\\auth\\sesion.py`.\r\n".encode(encoding)
+    text = "# Café\r\n\r\n-\xa0Modify\xa0`src\\auth\\sesion.py`.\r\n".encode(encoding)
     assert [(claim.line, claim.verdict) for claim in shop.check(text).claims] == [
         (3, "contradicted")
     ]

@@ -35,9 +35,6 @@ class Deadline:
         if self.passed:
             raise OutOfTimeError
 
-    def within(self, seconds: float) -> "Deadline":
-        return Deadline(min(seconds, self.left))
-
 
 def in_background(work: Callable[[], T]) -> Future[T]:
     """Starts work on a thread that, unlike an executor's, never keeps the program from ending."""

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from kg import InputError
 from kg.text import decoded
 
-LARGEST = 8 << 20  # bytes
+_LARGEST = 8 << 20  # bytes
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -21,11 +21,11 @@ def read_text(path: Path, shown: str) -> str:
             cause = "this is a folder, not a file" if path.is_dir() else "there is no such file"
             raise InputError(cause, shown)
         with path.open("rb") as file:
-            data = file.read(LARGEST + 1)
+            data = file.read(_LARGEST + 1)
     except OSError as error:
         raise InputError(f"it cannot be read: {error.strerror or error}", shown) from error
-    if len(data) > LARGEST:
-        raise InputError(f"it is over {LARGEST >> 20} MB", shown)
+    if len(data) > _LARGEST:
+        raise InputError(f"it is over {_LARGEST >> 20} MB", shown)
     if (text := decoded(data)) is None:
         raise InputError("this is not text; save it as UTF-8", shown)
     return text

@@ -63,7 +63,7 @@ class Project:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        hide_from_git(self.engine)
+        hide_from_git(self.engine.path)
         if self._owns_engine:
             self.engine.close()
 

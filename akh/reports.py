@@ -36,15 +36,19 @@ def annotation(claim: Claim) -> str:
 
 def design_report(result: GroundingResult, *, every: bool = False, github: bool = False) -> str:
     shown = result.claims if every else result.contradicted
-    lines = [*map(annotation if github else claim_line, shown), *_questions(result)]
-    lines += (line for conflict in result.conflicts for line in _box(conflict.using, [conflict]))
+    return "\n".join([*map(annotation if github else claim_line, shown), *_summary(result)])
+
+
+def _summary(result: GroundingResult) -> Iterator[str]:
+    yield from _questions(result)
+    for conflict in result.conflicts:
+        yield from _box(conflict.using, [conflict])
+    yield from _requests(result)
     counts = Counter(claim.verdict for claim in result.claims)
     tally = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in Verdict if counts[verdict])
     total = f"{counted(len(result.claims), 'claim')}: {tally}." if tally else "Nothing to check."
-    lines += [*_requests(result), f"{total} Confidence: {result.confidence}.{_at(result)}"]
-    return "\n".join(
-        [*lines, "Only paths, symbols, lines, versions and links are checked. Plain prose was not."]
-    )
+    yield f"{total} Confidence: {result.confidence}.{_at(result)}"
+    yield "Only paths, symbols, lines, versions and links are checked. Plain prose was not."
 
 
 def answer_report(result: GroundingResult) -> str:
@@ -78,15 +82,13 @@ def gate_notes(decision: Decision) -> list[str]:
 
 def decision_report(decision: Decision, headline: str, *, in_chat: bool = False) -> str:
     """The claims that are wrong, then the verdict, then what to do."""
-    result, lines = decision.result, []
+    result, lines = decision.result, list[str]()
     if result:
         wrong = result.contradicted
-        report = design_report(result).split("\n")
-        lines += report[: min(len(wrong), _MOST_SHOWN)]
-        lines += [f"… and {len(wrong) - _MOST_SHOWN} more; akh check lists them all."] * (
-            len(wrong) > _MOST_SHOWN
-        )
-        lines += report[len(wrong) :]
+        lines += map(claim_line, wrong[:_MOST_SHOWN])
+        if len(wrong) > _MOST_SHOWN:
+            lines.append(f"… and {len(wrong) - _MOST_SHOWN} more; akh check lists them all.")
+        lines += _summary(result)
     lines += (step_line(step) for step in decision.steps if step.outcome is not Outcome.PASSED)
     lines += map(one_line, decision.warnings)
     tier = f"{result.grounding_type} tier, " if result else ""
@@ -94,11 +96,13 @@ def decision_report(decision: Decision, headline: str, *, in_chat: bool = False)
     if decision.action is None:
         return "\n".join([*lines, f"{decision.track} {headline} ({gate})."])
     lines.append(f"{decision.track} is blocked ({gate}).")
-    is_late = result and result.timed_out
-    advice = ("Try again. Or: " * bool(is_late) + _NEXT[decision.action]).format(
-        "/advance" if in_chat else f"akh track advance {decision.track}"
+    command = "/advance" if in_chat else f"akh track advance {decision.track}"
+    advice = _NEXT[decision.action].format(command)
+    if result and result.timed_out:
+        advice = f"Try again. Or: {advice}"
+    return "\n".join(
+        [*lines, one_line(f"{decision.action}: {(decision.reason or '').rstrip('.')}. {advice}")]
     )
-    return "\n".join([*lines, one_line(f"{decision.action}: {decision.reason}. {advice}")])
 
 
 def step_line(step: Step) -> str:

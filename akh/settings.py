@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 
 from akh.files import read_text, validated
 from akh.grounding.tiers import LIMITS, Limits, Tier
+from akh.sources.repo.manifests.model import folded
 from kg import InputError
 
 FILE = "akh.toml"
@@ -44,7 +45,7 @@ class WebSettings(_Section):
     timeout: Seconds = 5.0
 
     def is_private(self, package: str) -> bool:
-        return any(fnmatch.fnmatchcase(package.lower(), p.lower()) for p in self.private_packages)
+        return any(fnmatch.fnmatchcase(folded(package), folded(p)) for p in self.private_packages)
 
 
 class GateSettings(_Section):

@@ -4,8 +4,6 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from kg import Engine
-
 FOLDER = ".akh"
 REPO, HISTORY = "repo", "history"  # the keys of a store's sources with the code role
 
@@ -22,13 +20,13 @@ def store_path(given: Path | None, root: Path | None = None) -> Path:
     return (root or repository_root(Path.cwd())) / FOLDER / "graph.db"
 
 
-def own_folder(engine: Engine) -> Path | None:
+def own_folder(store: Path | None) -> Path | None:
     """The .akh folder that holds the store, once there is one."""
-    folder = engine.path and engine.path.parent
+    folder = store and store.parent
     return folder if folder and folder.name == FOLDER and folder.is_dir() else None
 
 
-def hide_from_git(engine: Engine) -> None:
-    if folder := own_folder(engine):
+def hide_from_git(store: Path | None) -> None:
+    if folder := own_folder(store):
         with suppress(OSError), (folder / ".gitignore").open("x") as file:
             file.write("*\n")

@@ -13,13 +13,20 @@ def refresh(engine: Engine) -> None:
 
             reindex(engine, location)
         records = {each.name for each in engine.snapshot().sources() if each.role is Role.RECORD}
-        if records and (folder := own_folder(engine)):
+        if records and (folder := own_folder(engine.path)):
             from akh.project import Project
             from akh.tracks.records import catch_up
             from akh.tracks.track import Track
 
-            for track in Track.every(Project(folder.parent, engine)):
-                if track.shown("track.json") in records and track.exists:
+            project = Project(folder.parent, engine)
+            for track in Track.every(project):
+                if track.exists:
                     catch_up(track)
+            for name in sorted(records):
+                is_track = name.startswith(f"{project.settings.gates.tracks}/") and name.endswith(
+                    "/track.json"
+                )
+                if is_track and not (project.root / name).exists():
+                    engine.withdraw(name, reason="the file is gone")
     except (KgError, OSError) as error:
         warn(f"warning: facts about the repository may be out of date: {error}")

@@ -6,31 +6,17 @@ from enum import StrEnum
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from kg import InputError
+from kg.choices import Choice
+from kg.choices import SettingError as SettingError
 
 
-class _Setting(StrEnum):
-    """A choice that users type, in any letter case."""
-
-    @classmethod
-    def _missing_(cls, value: object) -> _Setting:
-        for member in cls:
-            if member == str(value).strip().lower():
-                return member
-        raise SettingError(f"{value!r} is not one of {', '.join(cls)}")
-
-
-class SettingError(InputError, ValueError):
-    """There is no such grammar or level of detail."""
-
-
-class ResponseDetail(_Setting):
+class ResponseDetail(Choice):
     CONCISE = "concise"
     NORMAL = "normal"
     FULL = "full"
 
 
-class Grammar(_Setting):
+class Grammar(Choice):
     NARRATIVE = "narrative"
     FORMAL = "formal"
     TERSE = "terse"

@@ -17,12 +17,13 @@ from kg.paths import real_path
 from kg.provenance import Derivation, Fact, Role, checked_confidence
 from kg.reports import LoadReport, Progress
 from kg.statements import Statement
-from kg.store.code import CodeIndex, code_generation
+from kg.store.code import CodeIndex
 from kg.store.database import Database
 from kg.store.known import known_things
 from kg.store.snapshot import StoreSnapshot
 from kg.store.sources import Action, Origin
 from kg.store.stage import Edit, Stage, staging
+from kg.store.summary import code_generation
 from kg.store.view import head
 from kg.store.writer import Written, no_progress, rehearse, write
 from kg.terms import Term, Triple, checked_triple

@@ -82,7 +82,7 @@ def status_bar(conversation: Conversation, desk: Desk) -> str:
 
 def _history(conversation: Conversation) -> History:
     """Kept beside the store in .akh, which git ignores; elsewhere only for this chat."""
-    folder = own_folder(conversation.engine)
+    folder = own_folder(conversation.engine.path)
     keep = folder and os.access(folder, os.W_OK)
     return FileHistory(folder / "history") if folder and keep else InMemoryHistory()
 

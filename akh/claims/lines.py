@@ -17,8 +17,11 @@ def judge_lines(mention: Mention, repo: Repository, symbols: Symbols) -> Ruling 
     length, path = max((len(repo.tree.lines(path) or ()), path) for path in files)
     if symbol and symbol.word in symbols.proposed:
         symbol = None
-    if first > length + 1:
+    if last > length:
         ruling = _past_the_end(path, length, symbol, symbols)
+        # The line after the last is where something is appended, and ranges are often rounded.
+        if first <= length + 1 and last <= length + _DRIFT:
+            ruling = ruling._replace(verdict=Verdict.UNCHECKED)
     elif (
         symbol
         and len(files) == 1

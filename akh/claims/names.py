@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from akh.claims.cues import PACKAGE_AFTER
 from akh.claims.markdown import Passage, Span
 from akh.claims.model import Form, Kind, Name
-from akh.claims.pins import LANGUAGES, pins
+from akh.claims.pins import LANGUAGE_NAMES, pins
 from akh.sources.repo.filetypes import KNOWN_SUFFIXES, suffix_of
 
 _LONGEST = 400  # characters of a name
@@ -91,7 +91,7 @@ def _link(span: Span) -> Iterator[Name]:
 
 def _code(text: str, span: Span) -> Iterator[Name]:
     start, end, content = span.start, span.end, text[span.start : span.end]
-    if len(content) > _LONGEST or content.lower() in LANGUAGES:
+    if len(content) > _LONGEST or content.lower() in LANGUAGE_NAMES:
         return
     symbol, path = (
         _SYMBOL.fullmatch(re.sub(r"^\(\*?(\w+)\)", r"\1", content)),
@@ -122,7 +122,7 @@ def _addresses(text: str) -> Iterator[Name]:
 def _prose(text: str) -> Iterator[Name]:
     for match in _TOKEN.finditer(text):
         start, word = match.start(), match[0].rstrip(".:!?")
-        if (word.isalpha() and word not in _PLAIN_FILES) or word.lower() in LANGUAGES:
+        if (word.isalpha() and word not in _PLAIN_FILES) or word.lower() in LANGUAGE_NAMES:
             continue
         if word.endswith("()") and (symbol := _SYMBOL.fullmatch(word[:_LONGEST])):
             name = symbol["name"].replace("::", ".")

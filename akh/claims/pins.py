@@ -10,7 +10,7 @@ from akh.claims.markdown import Passage
 from akh.claims.model import Kind, Name
 from akh.sources.repo.filetypes import KNOWN_SUFFIXES, suffix_of
 
-LANGUAGES = {
+LANGUAGE_NAMES = {
     **{name.lower(): name for name in ("Go", "Python", "Node", "Rust", "Java")},
     "golang": "Go",
     "node.js": "Node",
@@ -63,7 +63,7 @@ def pins(passage: Passage) -> Iterator[Name]:
 def _named(
     start: int, end: int, subject: str, name: str, version: str, *, is_sure: bool
 ) -> Iterator[Name]:
-    if language := LANGUAGES.get(name.lower()):
+    if language := LANGUAGE_NAMES.get(name.lower()):
         if "." in version or (language in ("Node", "Java") and name[0].isupper()):
             yield Name(start, end, Kind.VERSION, subject, language, version=version)
     elif is_sure or name.lower() not in _SERVERS:

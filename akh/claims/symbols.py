@@ -142,6 +142,10 @@ class Symbols:
         word = mention.word
         if self._repo.unindexed:
             return Ruling(Verdict.UNCHECKED, "not found so far, but the index is partial")
+        if unread := next(
+            (p for p in self._repo.index.unreadable if suffix_of(p) in LANGUAGES), None
+        ):
+            return Ruling(Verdict.UNCHECKED, f"not found, but {unread} could not be opened")
         if self._paths.is_out_of_sight(mention):
             return Ruling(
                 Verdict.UNCHECKED, "it may be in files that akh cannot see", settleable=False

@@ -27,4 +27,4 @@ def open_store(context: typer.Context, store: Path | None) -> Iterator[Engine]:
         try:
             yield engine
         finally:
-            hide_from_git(engine)
+            hide_from_git(engine.path)

@@ -44,9 +44,8 @@ def index(
             return
         report = indexing.index_repository(project)
     broken = [f"{path}:{line} did not parse" for path, line in report.broken.items()]
-    broken[_MOST_BROKEN:] = [f"nor did {len(broken) - _MOST_BROKEN:,} more"] * (
-        len(broken) > _MOST_BROKEN
-    )
+    if len(broken) > _MOST_BROKEN:
+        broken[_MOST_BROKEN:] = [f"nor did {len(broken) - _MOST_BROKEN:,} more"]
     for line in broken:
         warn(f"warning: {line}")
     for line in report.notes:

@@ -60,6 +60,7 @@ class Cascade:
         self._notices: list[Notice] = []
         self._worked: dict[Source, bool] = {}
         self._hung: list[Source] = []
+        self._lost: list[Source] = []
         self._recalled: set[Source] = set()
         self._off: list[Source] = []
         self._fell_back = False
@@ -82,6 +83,11 @@ class Cascade:
         if source in earlier.routing.sources_stopped:
             self._stop(source)
 
+    def lose(self, source: Source) -> None:
+        """A source has failed at work that no other can do. That blocks; it is asked no more."""
+        if source not in self._hung:
+            self._lost.append(source)
+
     def usable(self, sources: Sequence[Source]) -> list[Source]:
         self._off += (s for s in sources if s not in self._answerers and s not in self._off)
         return [source for source in sources if source in self._answerers]
@@ -90,7 +96,7 @@ class Cascade:
         self, source: Source, work: Callable[[Deadline], T | None], is_last: bool
     ) -> T | None:
         """Holds work to its time. It gives None if it had nothing to do, as a failure does here."""
-        if source in self._hung:
+        if source in (*self._hung, *self._lost):
             return None
         deadline = Deadline(self.deadline.left * (1 if is_last else _SHARE))
         try:
@@ -162,7 +168,9 @@ class Cascade:
                 "confidence": Confidence.NONE if failed else confidence,
                 "all_sources_failed": failed,
                 "timed_out": self.timed_out,
-                "blocking": failed or (self.timed_out and self.tier is Tier.FULL),
+                "blocking": failed
+                or bool(self._lost)
+                or (self.timed_out and self.tier is Tier.FULL),
                 "notices": self._notices,
                 "notes": " ".join(f"{notice}." for notice in self._notices),
                 **fields,

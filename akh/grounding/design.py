@@ -27,7 +27,8 @@ def rule_on(run: Run, design: Design) -> Rulings:
     route = cascade.usable(route_grounding("", cascade.tier))
     judged: dict[Mention, Ruling | None] = {}
     work = partial(judge_into, judged, design, run.repo)
-    cascade.attempt(Source.REPO, work, is_last=len(route) == 1)
+    if not cascade.attempt(Source.REPO, work, is_last=len(route) == 1):
+        cascade.lose(Source.REPO)
     judged, rulings = judged.copy(), Rulings()  # a source that was stopped may still add to it
     for mention in design.mentions:
         is_judged = mention in judged and mention.kind is not Kind.URL

@@ -1,15 +1,15 @@
 """Which sources a question goes to, and in what order."""
 
 import re
-from enum import StrEnum
 from typing import NamedTuple
 
 from akh.grounding.tiers import Tier
+from kg.choices import Choice
 
 _LONGEST = 1_000  # characters of a question that are looked at
 
 
-class Source(StrEnum):
+class Source(Choice):
     REPO = "repo"
     WEB = "web"
     HISTORY = "history"

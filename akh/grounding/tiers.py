@@ -1,40 +1,23 @@
 """How thoroughly a design is grounded at each step from one phase to the next."""
 
-from enum import StrEnum
 from typing import NamedTuple, Self
 
-from kg import InputError
+from kg.choices import Choice
 
 
-class _Choice(StrEnum):
-    """A name that users type, in any letter case."""
-
-    @classmethod
-    def _missing_(cls, value: object) -> Self:
-        for member in cls:
-            if member.lower() == str(value).strip().lower():
-                return member
-        choices = ", ".join(cls).lower()
-        raise ChoiceError(f"{value!r} is not a {cls.__name__.lower()}; choose from {choices}")
-
-
-class ChoiceError(InputError, ValueError):
-    """There is no such tier, mode or phase."""
-
-
-class Tier(_Choice):
+class Tier(Choice):
     LIGHT = "light"
     MINI = "mini"
     STANDARD = "standard"
     FULL = "full"
 
 
-class Mode(_Choice):
+class Mode(Choice):
     FULL = "FULL"
     SPEED = "SPEED"
 
 
-class Phase(_Choice):
+class Phase(Choice):
     DISCOVER = "DISCOVER"
     DEFINE = "DEFINE"
     DEVELOP = "DEVELOP"

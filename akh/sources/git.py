@@ -18,7 +18,16 @@ _COMMAND = (
 )
 # A hook inherits these, and they would point git at another repository or a partial index.
 _INHERITED = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"}
-_FIXED = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_TERMINAL_PROMPT": "0"}
+_FIXED = {
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C.UTF-8",
+}
+_PARTIAL = (
+    "this partial clone lacks contents that are needed, and akh fetches nothing;"
+    " git fetch --refetch --no-filter gets them"
+)
 
 
 class Git:
@@ -86,5 +95,7 @@ class Git:
             raise SourceError(f"git cannot be run ({error.strerror}); install it") from error
         if done.returncode not in fine:
             said = " ".join(done.stderr.decode(errors="replace").split())[:400]
+            if "promisor" in said or "not allowed" in said:
+                raise SourceError(_PARTIAL)
             raise SourceError(f"git failed: {said.removeprefix('fatal: ')}")
         return done.stdout

@@ -30,7 +30,7 @@ def ground_transition(
 ) -> GroundingResult:
     """Reads the `commit`, or else the working tree. `recorded` is this design's last result.
 
-    When the web is not asked, what it said then stands, so leaving it out lifts no block.
+    What the web said then stands until it says otherwise, so its silence lifts no block.
     """
     tier, design = select_tier(mode, *transition), read_design([document])
     run = Run(
@@ -38,9 +38,10 @@ def ground_transition(
     )
     rulings = rule_on(run, design)
     claims = claims_of(rulings)
-    if recorded and Source.WEB not in run.reviewers:
-        claims = _with_web(claims, recorded)
-        run.cascade.recall(Source.WEB, recorded)
+    if recorded:
+        claims = _with_web(claims, recorded, was_asked=Source.WEB in run.reviewers)
+        if Source.WEB not in run.reviewers:
+            run.cascade.recall(Source.WEB, recorded)
     if recorded and offline:
         run.cascade.queries += recorded.queries
     else:
@@ -68,20 +69,28 @@ def ground_transition(
     return result
 
 
-def _with_web(claims: list[Claim], recorded: GroundingResult) -> list[Claim]:
+def _with_web(claims: list[Claim], recorded: GroundingResult, *, was_asked: bool) -> list[Claim]:
     """The web settles addresses, and can only count against anything else."""
     from_web = {
         (claim.line, claim.kind, claim.subject): claim
         for claim in recorded.claims
         if any(evidence.source == Source.WEB for evidence in claim.evidence)
-        and (claim.kind is Kind.URL or claim.verdict in (Verdict.CONTRADICTED, Verdict.UNCHECKED))
     }
-    return [
-        claim
-        if claim.verdict is Verdict.CONTRADICTED
-        else from_web.get((claim.line, claim.kind, claim.subject), claim)
-        for claim in claims
-    ]
+
+    def settled(claim: Claim) -> Claim:
+        earlier = from_web.get((claim.line, claim.kind, claim.subject))
+        if not earlier or claim.verdict is Verdict.CONTRADICTED:
+            return claim
+        if was_asked:
+            stands = claim.verdict is Verdict.UNCHECKED and earlier.verdict is Verdict.CONTRADICTED
+        else:
+            stands = claim.kind is Kind.URL or earlier.verdict in (
+                Verdict.CONTRADICTED,
+                Verdict.UNCHECKED,
+            )
+        return earlier if stands else claim
+
+    return list(map(settled, claims))
 
 
 def _compare_with_working_tree(

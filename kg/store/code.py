@@ -62,9 +62,10 @@ class CodeIndex:
         wanted = {part.key: part for part in parts}
         changed = [part for key, part in wanted.items() if held.get(key) != part.stamp]
         gone = held.keys() - wanted.keys() - {_WHOLE}
-        waiting = iter(changed)
-        while self._replace(origin, location, waiting, stamp, gone):
+        waiting, stamps = iter(changed), {key: part.stamp for key, part in wanted.items()}
+        while self._replace(origin, location, waiting, gone):
             time.sleep(2 * POLL)  # other writers' turn
+        self._finish(stamp, stamps)
         return len(changed) + len(gone)
 
     def drop(self) -> bool:
@@ -79,7 +80,7 @@ class CodeIndex:
         return True
 
     def _replace(
-        self, origin: Origin, location: str, parts: Iterator[Part], stamp: str, gone: set[str]
+        self, origin: Origin, location: str, parts: Iterator[Part], gone: set[str]
     ) -> bool:
         """Takes one batch of parts. True if there may be more."""
         db, count = self._db, 0
@@ -88,7 +89,7 @@ class CodeIndex:
                 edit = Edit(origin, Action.EDIT, Derivation.EXTRACTED, part.stamp, part.key)
                 count += stage.add(edit, part.statements())
             is_last = count < BATCH // 2
-            stage.add(Edit(origin, Action.EDIT, content_hash=stamp * is_last, options=_WHOLE))
+            stage.add(Edit(origin, Action.EDIT, content_hash="", options=_WHOLE))
             for confidence in db.column("SELECT DISTINCT confidence FROM staged"):
                 checked_confidence(confidence)
             store_terms(stage, db.transaction)
@@ -98,6 +99,13 @@ class CodeIndex:
                 summary.recount_code(db, old, self._insert(stage, self._source(origin, location)))
                 self._erase(old)
         return not is_last
+
+    def _finish(self, stamp: str, parts: dict[str, str]) -> None:
+        """If another program has changed a part meanwhile, the whole is left as unfinished."""
+        with self._db.transaction():
+            if self.stamps() == parts | {_WHOLE: ""}:
+                [whole] = self._ids([_WHOLE])
+                self._db.run("UPDATE change SET content_hash = ? WHERE id = ?", stamp, whole)
 
     def _source(self, origin: Origin, location: str) -> int:
         db = self._db
@@ -114,7 +122,7 @@ class CodeIndex:
 
     def _insert(self, stage: Stage, source: int) -> list[int]:
         db = self._db
-        first = code_generation(db)[0] - 1
+        first = db.value("SELECT min(ifnull(min(id), 0), 0) - 1 FROM change")
         ids = [first - index for index in range(len(stage.edits))]
         db.run_many(
             """INSERT INTO change (id, source, action, content_hash, options, revision)
@@ -158,13 +166,3 @@ class CodeIndex:
                 key,
             )
         )
-
-
-def code_generation(db: Database) -> tuple[int, int]:
-    """Changes whenever an index does: an update lowers the first number, a drop the second."""
-    [generation] = db.run(
-        """SELECT (SELECT min(ifnull(min(id), 0), 0) FROM change),
-                  (SELECT count(*) FROM source WHERE role = ?)""",
-        Role.CODE,
-    )
-    return tuple(generation)

@@ -58,7 +58,14 @@ def recount_code(db: Database, old: list[int], new: list[int]) -> None:
         "SELECT s FROM json_each(?) j CROSS JOIN assertion ON added = j.value", listed(old + new)
     )
     before, after = (View(0, -1, tuple(hidden), code=True) for hidden in (new, old))
-    _store(db, _recount(db, set(touched), before, after), _CODE)
+    difference = _recount(db, set(touched), before, after)
+    difference["generation", 0, 0, 0] = 1
+    _store(db, difference, _CODE)
+
+
+def code_generation(db: Database) -> int:
+    """How many times code has changed."""
+    return int(db.value("SELECT count FROM summary WHERE measure = ?", f"{_CODE}generation") or 0)
 
 
 def _store(db: Database, difference: Counts, prefix: str = "") -> None:

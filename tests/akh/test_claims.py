@@ -220,6 +220,7 @@ def test_a_line_may_drift_a_little(repo):
     repo.commit({"a.py": "\n" * 99 + "def run():\n    pass\n"})
     verdicts = repo.verdicts("`run()` at `a.py:90`, and `run()` at `a.py:10`.")
     assert (verdicts["a.py:90"], verdicts["a.py:10"]) == ("verified", "contradicted")
+    assert list(repo.verdicts("`a.py:102`, `a.py:2-900`").values()) == ["unchecked", "contradicted"]
 
 
 @pytest.mark.parametrize(

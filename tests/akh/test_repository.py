@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from akh import Limits, execute_cascade, index_repository
+from akh import Limits, Project, execute_cascade, index_repository
 from akh.deadline import Deadline
 from akh.sources.repo import index, workers
 from akh.sources.repo.outline import outline
@@ -300,3 +300,50 @@ def test_no_secret_in_the_code_reaches_the_index_or_the_store(shop, project, sec
     assert [len(answer.evidence) for answer in result.queries] == [2, 1]
     written = (shop.stored_bytes() + result.to_json().encode()).lower()
     assert (secret[4:16].lower().encode() in written, b"sesame" in written) == (False, False)
+
+
+def test_no_line_of_a_private_key_is_quoted(shop):
+    edge = "-----{} RSA PRIVATE KEY-----"
+    shop.write(
+        {"conf.py": f'KEY = """{edge.format("BEGIN")}\nshortlast==\n{edge.format("END")}"""'}
+    )
+    assert "shortlast" not in shop.check("See `conf.py:2`.").to_json()
+
+
+def test_files_too_large_to_index_are_not_taken_for_absent_or_unchanged(shop, project, monkeypatch):
+    for module in ("index", "repository"):
+        monkeypatch.setattr(f"akh.sources.repo.{module}.LARGEST_INDEXED", 40)
+    assert shop.verdicts("Update `check_token()`.") == {"check_token()": "verified"}
+    shop.commit()
+    assert "uncommitted" not in index_repository(project).name
+    shop.write({"uv.lock": (shop.root / "uv.lock").read_text().replace("27.2", "27.9")})
+    assert "uncommitted" in index_repository(project).name
+    assert Conversation(project.engine).ask("locked version of httpx").rows == [["0.27.9"]]
+
+
+def test_a_sparse_checkout_has_all_its_files(shop):
+    shop.git("sparse-checkout", "set", "tests")
+    verdicts = shop.verdicts("Update `check_token()` in `src/auth/session.py`.")
+    assert (list(verdicts.values()), (shop.root / "src").exists()) == (["verified"] * 2, False)
+
+
+def test_converted_line_ends_are_no_change(shop, clone):
+    clone(shop, "--config=core.autocrlf=true")
+    with Project() as project:
+        assert "uncommitted" not in index_repository(project).name
+
+
+def test_odd_names_and_ignore_rules(folder, project):
+    folder.write({".gitignore": "[z-a]\n!\nbad\\", "\x01a.py": "", "R100": "", "a\nb.py": ""})
+    assert index_repository(project).files == 4
+    folder.git("init", "-q")
+    folder.commit()
+    folder.commit()
+    assert index_repository(project).commits == 2
+
+
+def test_a_package_of_the_workspace_is_local(folder, project):
+    folder.write(
+        {"package.json": '{"dependencies": {"ui": "1"}}', "ui/package.json": '{"name": "ui"}'}
+    )
+    assert [each.requirement.is_local for each in project.repository().manifests.declared] == [True]

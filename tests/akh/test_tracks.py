@@ -8,7 +8,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from akh import Gates, Project
+from akh import Gates, Project, SourceError
 from dialogue import Conversation
 from kg import Engine, InputError
 
@@ -200,6 +200,30 @@ def test_what_the_web_said_stands_when_it_is_not_asked_again(track, shop, server
     server.seen.clear()
     assert [run("advance", ground=g).action for g in (False, True)] == ["RETRY_GROUNDING"] * 2
     assert server.seen == []
+    server.routes["/gone"] = 503
+    assert akh("track", "advance", "sso", "--web").returncode == 1
+    server.routes["/gone"] = 200
+    assert akh("track", "advance", "sso", "--web").returncode == 0
+
+
+def test_a_repository_that_fails_partway_blocks(track, monkeypatch):
+    def fail(*arguments):
+        raise SourceError("the disk is failing")
+
+    track(f"{GOOD} Update `SessionVault`.", 3)
+    monkeypatch.setattr("akh.sources.repo.index.Index.definitions", fail)
+    decision = run("advance")
+    assert (decision.action, "disk is failing" in decision.reason) == ("MANUAL_VERIFY", True)
+
+
+def test_a_partial_clone_is_told_how_to_fetch_the_rest(track, shop, clone):
+    track(GOOD, 4)
+    shop.commit({"README.md": "changed"})
+    shop.git("config", "uploadpack.allowFilter", "true")
+    copy = clone(shop, "--filter=blob:none")
+    assert "git fetch --refetch --no-filter" in run("confirm").result.notes
+    copy.git("fetch", "-q", "--refetch", "--no-filter")
+    assert run("confirm").allowed
 
 
 def test_a_web_that_hung_still_blocks_without_grounding(track, shop, server):
@@ -263,6 +287,8 @@ def test_the_facts_follow_a_track_that_moved_elsewhere(track, akh):
     assert "not blocked" in akh("ask", "why is sso blocked?").stdout
     shutil.rmtree(".akh")
     assert "is COMPLETE" in akh("chat", given="/track sso\nthe phase of sso").stdout
+    shutil.rmtree(FOLDER)
+    assert "COMPLETE" not in akh("ask", "the phase of sso").stdout
 
 
 def test_it_moves_one_phase_at_a_time_and_going_back_voids_passes(track):

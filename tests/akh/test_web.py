@@ -78,7 +78,7 @@ def test_a_package_that_could_not_be_looked_up_is_unchecked(online, server):
 
 def test_private_and_local_packages_are_never_sent(online, server):
     server.routes["/search"] = {"results": []}
-    online.check("Add `acme-pay==1.0`. We use the `billing` package.")
+    online.check("Add `acme-pay==1.0` and `Acme.ledger==1.0`. We use the `billing` package.")
     ground("Is billing 2.0 the latest, or acme-pay 1.0?")
     assert [path for path in server.seen if "acme" in path or "billing" in path] == []
 
@@ -128,6 +128,11 @@ def test_with_the_network_down_the_repository_still_answers(shop):
         result = ground("Is httpx 0.28 the latest?", ["web", "repo"])
     assert (result.routing.sources_succeeded, result.routing.fallback_used) == (["repo"], True)
     assert ("uv.lock" in result.queries[0].result_summary, result.blocking) == (True, False)
+
+
+def test_a_proxy_that_cannot_be_used_is_a_failure(online, server, monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", server.url.replace("http", "gopher"))
+    assert "proxy or certificates" in online.check(f"See {server.url}/a").notes
 
 
 def test_a_dry_run_shows_and_sends_nothing(online, server, akh, secret):

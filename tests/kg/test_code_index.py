@@ -98,3 +98,23 @@ def test_replace_keeps_history_and_writes_only_a_change(engine, facts):
     assert engine.snapshot(1).count() == 3
     with pytest.raises(InputError, match="printable place"):
         engine.replace({"s": [(node("a"), node("b"), node("c"), None, "a\tb", 1.0)]})
+
+
+def test_an_update_that_another_crosses_is_left_unfinished():
+    with Engine.open("graph.db") as first, Engine.open("graph.db") as second:
+        update(first, part("a"), part("b"))
+
+        def crossed():
+            update(second, part("a"), part("b", "a"))
+            return part("a", "b").statements()
+
+        update(first, Part("a", "new", crossed), part("b"))
+        assert first.code("repo").stamp == ""
+
+
+def test_a_snapshot_follows_an_index_that_is_dropped_and_made_again(engine):
+    update(engine, part("a"))
+    assert engine.snapshot().count() == 2
+    engine.code("repo").drop()
+    update(engine, part("a", "b"))
+    assert engine.snapshot().count() == 3

@@ -1,5 +1,7 @@
 """Reading git's log."""
 
+import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -7,7 +9,7 @@ from akh.grounding.sanitiser import redact_lines
 from akh.sources import SourceError
 from akh.sources.git import Git
 
-_FORMAT = "--format=%x01%H%x00%P%x00%aI%x00%an%x00%s"
+_FORMAT = "--format=%H%x00%P%x00%aI%x00%an%x00%s"
 _MOST_RENAMES = 10  # followed from one name
 
 
@@ -51,12 +53,11 @@ def log(git: Git, *arguments: str, given: bytes = b"") -> list[Commit]:
         *arguments,
         given=given,
     )
-    commits = []
-    for entry in f"\0{output}".split("\0\x01")[1:]:
-        hash, parents, time, author, subject, *changed = entry.split("\0")
-        commits.append(
-            Commit(hash, not parents, time, author, redact_lines(subject), tuple(_changes(changed)))
-        )
+    fields, commits = deque(output.split("\0")[:-1]), []
+    while fields:
+        hash, parents, time, author, subject = (fields.popleft() for _ in range(5))
+        changes = tuple(_changes(fields))
+        commits.append(Commit(hash, not parents, time, author, redact_lines(subject), changes))
     return commits
 
 
@@ -112,13 +113,11 @@ def what_is_missing(git: Git) -> str | None:
     return None
 
 
-def _changes(fields: list[str]) -> Iterator[Change]:
-    rest = iter(fields)
-    for field in rest:
-        if status := field.strip()[:1]:
-            first = next(rest)
-            yield (
-                Change("R", next(rest), first)
-                if status == "R"
-                else Change(status if status in "AD" else "M", first)
-            )
+def _changes(fields: deque[str]) -> Iterator[Change]:
+    """Takes the statuses and their paths, up to the next commit's hash."""
+    while fields and (status := re.fullmatch(r"\n?([A-Z])\d*", fields[0])):
+        _, first = fields.popleft(), fields.popleft()
+        if status[1] == "R":
+            yield Change("R", fields.popleft(), first)
+        else:
+            yield Change(status[1] if status[1] in "AD" else "M", first)

@@ -24,9 +24,11 @@ def recent_commits(git: Git) -> dict[str, str]:
 def commit_parts(git: Git, commits: Mapping[str, str], held: Mapping[str, str]) -> Iterator[Part]:
     new = with_changes(git, [hash for hash, stamp in commits.items() if held.get(hash) != stamp])
     read = {commit.hash: commit for commit in new}
-    is_cut = bool(new) and git.is_shallow
-    for hash, stamp in commits.items():
-        yield Part(hash, stamp, partial(_statements, read[hash], is_cut) if hash in read else tuple)
+
+    def statements(hash: str) -> Iterator[Statement]:
+        return _statements(read.get(hash) or with_changes(git, [hash])[0], git.is_shallow)
+
+    return (Part(hash, stamp, partial(statements, hash)) for hash, stamp in commits.items())
 
 
 def _statements(commit: Commit, is_cut: bool) -> Iterator[Statement]:

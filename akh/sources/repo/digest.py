@@ -15,7 +15,7 @@ from kg.text import decoded
 from kg.words import split_case
 
 PASSAGE = 30  # lines
-LARGEST = 2 << 20  # bytes, of a file that is indexed
+LARGEST_INDEXED = 2 << 20  # bytes
 _LONGEST_LINES = 300  # on average; beyond that a program wrote the file
 _WORD = re.compile(r"[A-Za-z_]\w{2,}")
 

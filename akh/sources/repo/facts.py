@@ -48,16 +48,10 @@ def file_parts(repo: Repository) -> Iterator[Part]:
     for path in repo.tree.entries:
         imports, calls = repo.index.usage(path) if path in defined else ([], [])
         resolved = _resolve(path, calls, defined.get(path, []), targets)
-        stamp = hashlib.sha256(
-            repr((repo.index.keys.get(path), resolved, stated.get(path))).encode()
-        ).hexdigest()
-        yield Part(
-            path,
-            stamp[:32],
-            partial(
-                _statements, path, defined.get(path, []), imports, resolved, stated.get(path, [])
-            ),
-        )
+        own, packages = defined.get(path, []), stated.get(path, [])
+        stamp = hashlib.sha256(repr((repo.index.keys.get(path), resolved, packages)).encode())
+        statements = partial(_statements, path, own, imports, resolved, packages)
+        yield Part(path, stamp.hexdigest()[:32], statements)
 
 
 def _resolve(
@@ -106,10 +100,8 @@ def _statements(
         subject = _symbol(path, caller) if caller else file
         yield subject, AKH.calls, _symbol(*target), None, f"{shown}:{line}", confidence
     for (wanted, _, line), is_locked in stated:
-        node, place = (
-            Term.mint("package", wanted.system or "language", wanted.name),
-            f"{shown}:{line}",
-        )
+        node = Term.mint("package", wanted.system or "language", wanted.name)
+        place = f"{shown}:{line}"
         if is_locked:
             yield from about(node, place, None, lockedVersion=wanted.spec)
         else:

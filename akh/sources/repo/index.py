@@ -19,11 +19,12 @@ import apsw
 
 from akh.deadline import Deadline, OutOfTimeError, wait_for
 from akh.sources import SourceError
-from akh.sources.repo.digest import LARGEST, PASSAGE, Digest, word_key
-from akh.sources.repo.filetypes import BINARY, suffix_of
+from akh.sources.repo.digest import LARGEST_INDEXED, PASSAGE, Digest, word_key
+from akh.sources.repo.filetypes import suffix_of
 from akh.sources.repo.symbols import Call, Definition, Import
 from akh.sources.repo.tree import Tree
 from akh.sources.repo.workers import Workers
+from akh.stores import hide_from_git
 from kg import Progress
 
 VERSION = 1  # raise it when a Digest changes; the file's name has it
@@ -70,7 +71,7 @@ class Index:
         self.wanted = [
             path
             for path, entry in tree.entries.items()
-            if entry.size <= LARGEST and suffix_of(path) not in BINARY and tree.can_read(path)
+            if entry.size <= LARGEST_INDEXED and not tree.is_opaque(path)
         ]
         self._recall()
 
@@ -223,6 +224,7 @@ class Index:
         for _ in range(2 if self._files else 0):
             try:
                 self._files[0].parent.mkdir(parents=True, exist_ok=True)
+                hide_from_git(self._files[0])
                 return _open(str(self._files[0]))
             except (apsw.NotADBError, apsw.CorruptError):
                 self._discard()

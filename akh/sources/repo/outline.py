@@ -119,7 +119,7 @@ def _type_name(text: str) -> str:
 
 def _errors(root: Node) -> Iterator[Node]:
     """The outermost stretches that did not parse, in order."""
-    waiting = [root] * root.has_error
+    waiting = [root] if root.has_error else []
     while waiting:
         node = waiting.pop()
         inner = [] if node.is_error else [child for child in node.children if child.has_error]

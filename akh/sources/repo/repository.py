@@ -2,18 +2,23 @@
 
 import hashlib
 import re
+import time
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
 
 from akh.deadline import Deadline
-from akh.grounding.sanitiser import sanitize_grounding_query
+from akh.grounding.sanitiser import redact_lines
+from akh.sources.repo.digest import LARGEST_INDEXED
 from akh.sources.repo.filetypes import LANGUAGES, suffix_of
 from akh.sources.repo.index import Index
 from akh.sources.repo.manifests import Manifests
-from akh.sources.repo.tree import Tree
+from akh.sources.repo.tree import CommitTree, Tree
 from kg import Progress
-from kg.text import shortened
+from kg.text import decoded, shortened
+
+_LONGEST_KEY = 200  # lines
+_COMPARED = 200  # files at a time
 
 
 class Repository:
@@ -50,9 +55,33 @@ class Repository:
     @cached_property
     def state(self) -> str:
         """Changes with any file's name or content."""
-        keys = self.index.keys
-        listing = "".join(f"{path}\0{keys.get(path, '')}\0" for path in self.tree.entries)
-        return hashlib.sha256(listing.encode()).hexdigest()
+        keys, now = self.index.keys, time.time_ns()
+        listing = "".join(
+            f"{path}\0{keys.get(path) or entry.blob or entry.stamp or now}\0"
+            for path, entry in self.tree.entries.items()
+            if not self.tree.is_opaque(path)
+        )
+        return hashlib.sha256("\0".join([*self.tree.entries, listing]).encode()).hexdigest()
+
+    @cached_property
+    def is_committed(self) -> bool:
+        """Whether its files, and all the text in them, are those of its commit."""
+        tree, keys = self.tree, self.index.keys
+        committed = CommitTree(tree.git, tree.commit) if tree.commit else None
+        if not committed or committed.entries.keys() != tree.entries.keys():
+            return False
+        # An id also differs when git converts line ends, or hashes in another way.
+        doubtful = [
+            path
+            for path, entry in committed.entries.items()
+            if not tree.is_opaque(path) and not keys.get(path, "").startswith(f"{entry.blob}.")
+        ]
+        return all(
+            decoded(ours or b"") == decoded(theirs or b"")
+            for start in range(0, len(doubtful), _COMPARED)
+            for batch in [doubtful[start : start + _COMPARED]]
+            for ours, theirs in zip(tree.read(batch), committed.read(batch), strict=True)
+        )
 
     def lines_with(self, word: str, path: str) -> list[int]:
         """In code, a line that is all comment does not count."""
@@ -66,10 +95,19 @@ class Repository:
 
     def occurrences(self, word: str, among: Collection[str]) -> Iterator[tuple[str, int]]:
         """The first line with the word in each of these files that has it."""
-        for path in self.index.may_have(word):
+        for path in (*self.index.may_have(word), *self._too_large):
             if path in among and (lines := self.lines_with(word, path)):
                 yield path, lines[0]
 
     def excerpt(self, path: str, line: int) -> str:
-        text = "".join((self.tree.lines(path) or [])[line - 1 : line])
-        return shortened(sanitize_grounding_query(text[:2000]), 120)
+        """The lines before it are redacted with it, since they may open a private key."""
+        lines = (self.tree.lines(path) or [])[max(line - _LONGEST_KEY, 0) : line]
+        start = max((n for n, text in enumerate(lines) if "-----BEGIN" in text), default=-1)
+        text = redact_lines("\n".join(text[:2000] for text in lines[start:]))
+        return shortened(text.rpartition("\n")[2], 120)
+
+    @cached_property
+    def _too_large(self) -> list[str]:
+        """Source files that the index leaves out."""
+        large = (path for path, entry in self.tree.entries.items() if entry.size > LARGEST_INDEXED)
+        return [path for path in large if suffix_of(path) in LANGUAGES]

@@ -1,6 +1,7 @@
 """The files of a repository: as they are on disk, or at a commit."""
 
 import os
+import re
 import stat
 import time
 from abc import ABC, abstractmethod
@@ -8,18 +9,19 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import wait
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from akh.deadline import in_background
 from akh.sources.git import Git
-from akh.sources.repo.filetypes import holds_secrets
+from akh.sources.repo.filetypes import BINARY, holds_secrets, suffix_of
 from kg.text import decoded
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-LARGEST = 32 << 20  # bytes, of a file that is read at all
+_LARGEST = 32 << 20  # bytes, of a file that is read at all
 _SETTLING = 2 * 10**9  # ns within which a second edit may leave a file's times as they were
 _NEVER_WALKED = {".git", ".hg", ".svn", ".akh", "node_modules", "__pycache__", "site-packages"}
 
@@ -67,16 +69,18 @@ class Tree(ABC):
     def __contains__(self, path: str) -> bool:
         return path in self.entries or path in self.folders
 
-    def can_read(self, path: str) -> bool:
+    def is_opaque(self, path: str) -> bool:
+        """Whether it is never opened: absent, a link, huge, or named as a binary or a secret."""
         entry = self.entries.get(path)
-        return bool(entry and entry.is_file and entry.size <= LARGEST and not holds_secrets(path))
+        is_ordinary = entry and entry.is_file and entry.size <= _LARGEST
+        return not is_ordinary or suffix_of(path) in BINARY or holds_secrets(path)
 
     def lines(self, path: str) -> list[str] | None:
         """None for a file that is absent, secret or not text."""
         if path not in self._lines:
-            data = next(self.read([path])) if self.can_read(path) else None
+            data = None if self.is_opaque(path) else next(self.read([path]))
             text = None if data is None else decoded(data)
-            self._lines[path] = None if text is None else text.removesuffix("\n").split("\n")
+            self._lines[path] = None if text is None else _split(text)
         return self._lines[path]
 
     def ignored(self, paths: Collection[str]) -> set[str]:
@@ -91,7 +95,7 @@ class Tree(ABC):
 
     @abstractmethod
     def read(self, paths: Sequence[str]) -> Iterator[bytes | None]:
-        """The content of files that it `can_read`; None for one that turns out not to be there."""
+        """The content of files that are not opaque; None for one that turns out not to be there."""
 
 
 class WorkingTree(Tree):
@@ -101,16 +105,21 @@ class WorkingTree(Tree):
         self._root, self._settled = f"{git.root}/", time.time_ns() - _SETTLING
         self._is_real = {"": True}
         entries = {}
-        for listed in _listed(git) if git.exists else _walk(git):
+        for listed, unchecked_out in _listed(git) if git.exists else zip(_walk(git), repeat(None)):
             path = listed.rstrip("/")  # another repository inside this one has the slash
-            if path not in hidden and not path.startswith(".akh/") and (entry := self._entry(path)):
+            is_own = path in hidden or path.startswith(".akh/")
+            if not is_own and (entry := self._entry(path) or unchecked_out):
                 entries[path] = entry
         super().__init__(git, git.head, entries)
 
     def read(self, paths: Sequence[str]) -> Iterator[bytes | None]:
+        in_git = [blob for path in paths if (blob := self.entries[path].blob)]
+        blobs = self.git.blobs(in_git)
         for path in paths:
             try:
-                yield Path(self._root + path).read_bytes()
+                yield (
+                    next(blobs) if self.entries[path].blob else Path(self._root + path).read_bytes()
+                )
             except OSError:
                 yield None
 
@@ -179,19 +188,36 @@ class _Ignores:
         return self._rules[folder]
 
 
+def _split(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n") if text else []
+
+
 def _is_pattern(line: str) -> bool:
     """git passes over a malformed line, where pathspec raises."""
-    return line.strip() != "!" and not line.rstrip().endswith("\\")
+    from pathspec import GitIgnoreSpec
+
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except (ValueError, re.error):
+        return False
+    return True
 
 
-def _listed(git: Git) -> Iterator[str]:
-    """git looks for new files while the caller looks at the tracked ones."""
+def _listed(git: Git) -> Iterator[tuple[str, Entry | None]]:
+    """Each path, with git's own copy of it if a sparse checkout leaves it out."""
+    # git looks for new files while the caller looks at the tracked ones.
     new = in_background(lambda: git.fields("ls-files", "-z", "--others", "--exclude-standard"))
     try:
-        yield from git.fields("ls-files", "-z", "--cached")
+        for field in git.fields("ls-files", "-z", "--stage", "-t"):
+            details, _, path = field.partition("\t")
+            if details[0] == "S":
+                _, mode, blob, _ = details.split()
+                yield path, Entry(mode.startswith("10"), 0, blob)
+            else:
+                yield path, None
     finally:
         wait([new])
-    yield from new.result()
+    yield from zip(new.result(), repeat(None))
 
 
 def _walk(git: Git) -> Iterator[str]:

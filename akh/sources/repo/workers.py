@@ -30,7 +30,9 @@ Batch = Sequence[tuple[str, bytes]]  # suffixes and contents
 class Workers:
     def __init__(self, files: int) -> None:
         cores = min(os.cpu_count() or 1, _MOST)
-        self._processes = [_start() for _ in range(cores * (cores > 1 and files > _WORTH_IT))]
+        self._processes = (
+            [_start() for _ in range(cores)] if cores > 1 and files > _WORTH_IT else []
+        )
         self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
         self._stopped = threading.Event()
         for process in self._processes:

@@ -78,9 +78,12 @@ class WebClient:
         turns = asyncio.Semaphore(_AT_ONCE)
         # Connections are pooled by address, and two names at one address need a handshake each.
         limits = httpx.Limits(max_keepalive_connections=0)
-        async with httpx.AsyncClient(
-            transport=self._transport, limits=limits, timeout=None
-        ) as client:
+        try:
+            client = httpx.AsyncClient(transport=self._transport, limits=limits, timeout=None)
+        except (ImportError, ValueError, OSError, httpx.InvalidURL) as error:
+            cause = f"the environment's proxy or certificates cannot be used: {error}"
+            return [Failure(cause) for _ in requests]
+        async with client:
 
             async def get(request: Request) -> Reply | Failure:
                 async with turns:

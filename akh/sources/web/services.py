@@ -11,7 +11,7 @@ from akh.grounding.sanitiser import sanitize_grounding_query
 from akh.sources import SourceError
 from akh.sources.repo.manifests import System
 from akh.sources.versions import numbers, overlap
-from akh.sources.web.client import Failure, Reply, Request
+from akh.sources.web.client import Reply, Request
 from kg.text import shortened
 
 _LARGEST_PAGE = 64 << 10  # enough for its title
@@ -72,13 +72,13 @@ class Package(BaseModel):
         )
 
 
-class Hit(BaseModel):
+class _Hit(BaseModel):
     url: str
-    title: str = ""
+    title: str | None = None
 
 
 class _Hits(BaseModel):
-    results: list[Hit]
+    results: list[_Hit]
     unresponsive_engines: list[object] = []
 
 
@@ -86,8 +86,7 @@ def page_request(url: str) -> Request:
     return Request(url, _LARGEST_PAGE)
 
 
-def read_page(outcome: Reply | Failure) -> Page:
-    reply = _reply(outcome)
+def read_page(reply: Reply) -> Page:
     if reply.status not in (404, 410) and reply.status // 100 != 2:
         raise SourceError(f"it answered {reply.status}, which shows nothing about the page")
     title = re.search(rb"(?is)<title[^<>]{0,100}>([^<]{1,500})", reply.body)
@@ -103,8 +102,7 @@ def package_request(service: str, system: System, name: str) -> Request:
     )
 
 
-def read_package(outcome: Reply | Failure) -> Package:
-    reply = _reply(outcome)
+def read_package(reply: Reply) -> Package:
     return (
         Package(versions=[])
         if reply.status == 404
@@ -121,8 +119,8 @@ def search_request(service: str, question: str) -> Request:
     )
 
 
-def read_hits(outcome: Reply | Failure) -> list[Hit]:
-    reply = _reply(outcome)
+def read_hits(reply: Reply) -> list[tuple[str, str]]:
+    """Addresses and titles."""
     if reply.status == 403:
         raise SourceError(
             "the search service answered 403; add json to search.formats in its settings"
@@ -130,13 +128,7 @@ def read_hits(outcome: Reply | Failure) -> list[Hit]:
     found = _parsed(_Hits, reply, "the search service")
     if found.unresponsive_engines and not found.results:
         raise SourceError("the search service's engines did not respond")
-    return [Hit(url=_safe(hit.url), title=_safe(hit.title)) for hit in found.results]
-
-
-def _reply(outcome: Reply | Failure) -> Reply:
-    if isinstance(outcome, Failure):
-        raise SourceError(sanitize_grounding_query(outcome.cause))
-    return outcome
+    return [(_safe(hit.url), _safe(hit.title or "")) for hit in found.results]
 
 
 def _parsed(model: type[Model], reply: Reply, service: str) -> Model:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from akh.grounding.sanitiser import redact_lines
 from akh.sources.repo.manifests import compiled, javascript, python
-from akh.sources.repo.manifests.model import Reader, Requirement, Stated, System, language
+from akh.sources.repo.manifests.model import Reader, Requirement, Stated, System, folded, language
 from akh.sources.repo.tree import Tree
 
 __all__ = ["Manifests", "Requirement", "Stated", "System", "spellings"]
@@ -75,7 +75,20 @@ class Manifests:
 
     @cached_property
     def declared(self) -> list[Stated]:
-        return self._read(_MANIFESTS)
+        """A package that one of the manifests describes is local, however others ask for it."""
+        stated = self._read(_MANIFESTS)
+        own = {
+            (e.requirement.system, folded(e.requirement.name))
+            for e in stated
+            if e.requirement.is_local
+        }
+        return [
+            each._replace(
+                requirement=replace(wanted, is_local=(wanted.system, folded(wanted.name)) in own)
+            )
+            for each in stated
+            if not (wanted := each.requirement).is_self
+        ]
 
     @property
     def systems(self) -> list[System]:
@@ -96,7 +109,7 @@ class Manifests:
 
     def named(self, name: str) -> list[Stated]:
         """What manifests declare under a name, as people write it."""
-        return self._by_spelling.get(_folded(name), [])
+        return self._by_spelling.get(folded(name), [])
 
     def locked(self, name: str, systems: set[System] | None = None) -> list[Stated]:
         return [
@@ -137,7 +150,7 @@ class Manifests:
             cause = str(error) if isinstance(error, ValueError) else "its shape is unusual"
             self.unread[path] = redact_lines(cause)
             return []
-        lines = _first_lines(text)
+        lines = _lines_by_word(text)
         return [Stated(each, path, _line(each, lines)) for each in found]
 
 
@@ -151,15 +164,11 @@ def spellings(requirement: Requirement) -> set[str]:
         names |= {module, module.rpartition("/")[2], module.partition("/")[2]}
     if requirement.system is System.MAVEN:
         names.add(requirement.name.partition(":")[2])
-    return set(map(_folded, filter(None, names)))
+    return set(map(folded, filter(None, names)))
 
 
-def _folded(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name.lower())
-
-
-def _first_lines(text: str) -> dict[str, list[int]]:
-    """The lines of each word. Parsers give no positions, so a requirement is found by its words."""
+def _lines_by_word(text: str) -> dict[str, list[int]]:
+    """Parsers give no positions, so a requirement is found by its words."""
     found: dict[str, list[int]] = {}
     for number, line in enumerate(text.lower().replace("node_modules/", "").split("\n"), 1):
         for word in re.findall(r"@?\w[\w./-]*", line[:300]):

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from akh.sources.repo.manifests.model import Requirement, System, language
+from akh.sources.repo.manifests.model import Requirement, System, itself, language
 
 _CARGO_SECTIONS = ("dependencies", "dev-dependencies", "build-dependencies")
 _JAVA_PROPERTIES = ("maven.compiler.release", "maven.compiler.source", "java.version")
@@ -14,6 +14,8 @@ _JAVA_PROPERTIES = ("maven.compiler.release", "maven.compiler.source", "java.ver
 def go_mod(text: str) -> Iterator[Requirement]:
     for version in re.findall(r"(?m)^(?:go +|toolchain +go)(\d[\w.]*)", text):
         yield from language("Go", version)
+    for name in re.findall(r"(?m)^module +(\S+)", text):
+        yield from itself(System.GO, name)
     replaced = set(re.findall(r"(?m)^[ \t]*(?:replace +)?(\S+)(?: v\S+)? *=>", text))
     blocks = re.findall(r"(?m)^require *(\([^)]*\)|.*)", re.sub(r"(?<!\S)//.*", "", text))
     for name, version in re.findall(r"([\w./~-]++)[ \t]+(v\d[^\s)]*)", "\n".join(blocks)):

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from akh.sources.repo.manifests.model import Requirement, System, language
+from akh.sources.repo.manifests.model import Requirement, System, itself, language
 
 _SECTIONS = ("dependencies", "devDependencies", "optionalDependencies", "peerDependencies")
 _NAME = r"(?:@[\w.-]+/)?[\w.-]+"
@@ -12,6 +12,7 @@ _NAME = r"(?:@[\w.-]+/)?[\w.-]+"
 
 def package_json(text: str) -> Iterator[Requirement]:
     document = json.loads(text)
+    yield from itself(System.NPM, document.get("name"))
     if isinstance(engines := document.get("engines"), dict):
         yield from language("Node", engines.get("node"))
     for section in _SECTIONS:

@@ -18,7 +18,7 @@ class System(StrEnum):
 
     def key(self, name: str) -> str:
         """The spelling under which two names of a package are the same."""
-        return re.sub(r"[-_.]+", "-", name.lower()) if self in (self.PYPI, self.CARGO) else name
+        return folded(name) if self in (self.PYPI, self.CARGO) else name
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +29,7 @@ class Requirement:
     name: str
     spec: str  # with an operator wherever a bare version would mean more than itself
     is_local: bool = False  # from a path, a workspace, git or a private index
+    is_self: bool = False  # the package that the manifest describes
 
     def __str__(self) -> str:
         return f"{self.name} {self.spec}".strip()
@@ -45,6 +46,14 @@ class Stated(NamedTuple):
 
 
 Reader = Callable[[str], Iterable[Requirement]]
+
+
+def itself(system: System, name: object) -> list[Requirement]:
+    return [Requirement(system, str(name), "", is_local=True, is_self=True)] if name else []
+
+
+def folded(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name.lower())
 
 
 def language(name: str, spec: object) -> list[Requirement]:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from akh.sources.repo.manifests.model import Requirement, System, language
+from akh.sources.repo.manifests.model import Requirement, System, itself, language
 
 _REQUIREMENT = re.compile(
     r"(?P<name>\w[\w.-]*+) *+(?:\[[^\]]*+\])? *+(?:(?P<url>@.*)|(?P<spec>[(<>=!~].*))?"
@@ -21,13 +21,14 @@ def pyproject(text: str) -> Iterator[Requirement]:
     project, tool = document.get("project", {}), document.get("tool", {})
     yield from language("Python", project.get("requires-python"))
     uv, poetry = tool.get("uv", {}), tool.get("poetry", {})
+    yield from itself(System.PYPI, project.get("name") or poetry.get("name"))
     lists = [
         project.get("dependencies", []),
         *project.get("optional-dependencies", {}).values(),
         *document.get("dependency-groups", {}).values(),
         uv.get("dev-dependencies", []),
     ]
-    local = {System.PYPI.key(name) for name in (*uv.get("sources", {}), project.get("name", ""))}
+    local = {System.PYPI.key(name) for name in uv.get("sources", {})}
     for each in _parsed(line for lines in lists for line in lines if isinstance(line, str)):
         yield replace(each, is_local=each.is_local or System.PYPI.key(each.name) in local)
     for group in (poetry, *poetry.get("group", {}).values()):

@@ -86,7 +86,7 @@ FUTURE = re.compile(
 _CONDITIONS = r"""if unless whether when(?:ever)? could would might may maybe perhaps either
     possibly consider(?:ed|ing)? optional(?:ly)? potential\w* later eventually future likely
     probably e\.?g for~(?:example|instance) such~as examples? sample suppose imagine something
-    verify ensure confirm assert expect(?:ed)?"""
+    (?:in|the)~form(?:at)? verify ensure confirm assert expect(?:ed)?"""
 CONDITION = re.compile(rf"\b{_any(_CONDITIONS)}\b")
 REJECTION = re.compile(
     r"\b(?:instead of|rather than|alternativ\w+|rejected|formerly|previously|used to|was|were)\b"

@@ -16,6 +16,7 @@ from akh.sources.repo.filetypes import LANGUAGES, holds_secrets, is_prose, is_te
 from akh.sources.repo.tree import Tree
 
 _PLACEHOLDER = re.compile(r"(?i)(?:^|/)(?:path/to/|your[_-]?\w|nn+\b)|yyyy|xxx")
+_OWN_FOLDER = re.compile(r"(.+/.+/)(?:design|plan|proposal|spec|tasks|requirements)\.md")
 _CHANGING = (Stance.CREATE, Stance.MODIFY, Stance.DELETE, Stance.EXTEND)
 _SAID = {
     Stance.MODIFY: "marked Modify",
@@ -155,6 +156,9 @@ class Paths:
             return "it is outside the repository"
         if _PLACEHOLDER.search(path) and not lookalike(self._tree, path):
             return "it looks like a placeholder"
+        own = _OWN_FOLDER.fullmatch(mention.doc)
+        if own and path.startswith(own[1]) and not lookalike(self._tree, path):
+            return "it may be one of the design's own papers, still to be written"
         if self._is_beyond_a_link(path):
             return "it is beyond a link, or in a submodule"
         if holds_secrets(path) or path in self._ignored:

@@ -34,14 +34,16 @@ _PINNED = re.compile(
     r'(?P<open> or (?:later|newer|higher|above))?"?'
 )
 _ALONE = re.compile(rf"{_BOUND}{_VERSION}")
+_VERSION_COLUMN = re.compile(r"(?i)current|(?:current )?version")
+_NAME_COLUMN = re.compile(r"(?i)package|dependenc|librar|crate|module|language|tech|tool|name")
 _ABOUT_PACKAGES = re.compile(r"(?i)\b(?:dependenc|depends? on|librar|crate|install)")
 _TAKES_A_PACKAGE = re.compile(r"(?i)\b(?:add|install|uses?|depends? on) $")
 
 
 def pins(passage: Passage) -> Iterator[Name]:
     text = passage.text
-    if _ALONE.fullmatch(text) and re.fullmatch(r"(?i)(?:current )?(?:version)?", passage.column):
-        for _, cell in passage.row[:1]:  # the row's first cell says whose version it is
+    if _ALONE.fullmatch(text) and _VERSION_COLUMN.fullmatch(passage.column):
+        for cell in [cell for column, cell in passage.row if _NAME_COLUMN.search(column)][:1]:
             yield from _named(0, len(text), f"{cell} {text}", cell, text, is_sure=False)
         return
     is_about_packages = bool(_ABOUT_PACKAGES.search(text))
@@ -51,7 +53,14 @@ def pins(passage: Passage) -> Iterator[Name]:
         version = operator + match["version"] + "+" * bool(match["open"])
         is_file = suffix_of(name) in KNOWN_SUFFIXES and not name[0].isupper() and "@" not in pin
         is_versioned = "." in version or name[0].isupper() or "@" in pin or version[0] in "v^"
-        if is_file or not is_versioned or name.lower() in ("line", "lines") or name[-1] == ".":
+        is_image = pin == ":" and ":" not in name  # golang:1.21-alpine
+        if (
+            is_file
+            or is_image
+            or not is_versioned
+            or name.lower() in ("line", "lines")
+            or name[-1] == "."
+        ):
             continue
         is_pinned = pin not in ("", ":") and ("_" not in name or "@" in pin)
         is_taken = is_about_packages and name.islower() and name not in ("version", "section")

@@ -58,7 +58,7 @@ class GroundingEnforcer:
 
 def _fault(result: GroundingResult) -> tuple[Action, str] | None:
     if result.all_sources_failed:
-        return Action.MANUAL_VERIFY, _coded(Code.ALL_FAILED, "nothing was checked")
+        return Action.MANUAL_VERIFY, _coded(Code.ALL_FAILED, "no source finished its work")
     if result.timed_out:
         return Action.MANUAL_VERIFY, _coded(Code.TIMEOUT, "grounding did not finish")
     if result.confidence is Confidence.NONE:

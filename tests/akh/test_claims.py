@@ -127,6 +127,11 @@ def test_a_tree_as_the_tree_command_prints_it(shop):
     )
 
 
+def test_a_design_may_link_to_papers_of_its_own_that_are_still_to_come(shop):
+    result = shop.check("[a](research.md) [b](../other/plan.md)", name="specs/sso/plan.md")
+    assert [claim.verdict for claim in result.claims] == ["unchecked", "contradicted"]
+
+
 def test_a_server_is_not_its_client_library(shop):
     shop.write({"requirements.txt": "redis==5.2"})
     assert shop.verdicts("We use Redis 7.2 and `redis==4.0`.") == {"redis==4.0": "contradicted"}
@@ -146,6 +151,7 @@ def test_partial_paths_are_resolved(shop):
         "Update the client and/or server for Node.js at /api/v1/users, over TCP/IP, in Phase 2.1.",
         "Modify `/api/v1/users`, `~/.config/shop.toml`, `<name>/x.py`, `src/*.py` and `res.json`.",
         "```python\nopen('src/nowhere.py')\n```\n\n<!-- Modify src/nowhere.py -->",
+        "Run it in `python:3.9-slim`.",
         "---\nupdate: src/nowhere.py\n---\n",
         "",
     ],

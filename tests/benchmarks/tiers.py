@@ -4,6 +4,7 @@ Usage: python tests/benchmarks/tiers.py
 It asks pip for Django's source distribution, and uses that as the repository.
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -71,7 +72,11 @@ def main():
         *medians, (unit, _) = compare(*commands, yardstick, status=1)  # the design has mistakes
         for (name, (*_, budget)), figures in zip(tiers.items(), medians, strict=True):
             report(f"{name} tier", figures, budget)
-            print(f"  {figures[0] / unit:.1f}x the time of importing rdflib")
+            last = max(
+                Path("conductor/tracks", name).glob("grounding/*.json"), key=os.path.getmtime
+            )
+            own = json.loads(last.read_text("utf-8"))["duration_ms"] / 1000
+            print(f"  {figures[0] / unit:.1f}x importing rdflib; {own:.2f} s of it was grounding")
         os.chdir(Path(__file__).parent)
 
 

@@ -28,6 +28,7 @@ _NAME = re.compile(
 class Word(NamedTuple):
     text: str
     stem: str
+    root: str  # what all its forms have: a stem may end in an i for a y
 
     @property
     def is_prefix(self) -> bool:
@@ -35,7 +36,7 @@ class Word(NamedTuple):
         return len(self.text) > 3 and self.text == self.stem
 
     def is_in(self, text: str) -> bool:
-        if self.stem[:-1] not in text.lower():  # a stem may end in an i for a y
+        if self.root not in text.lower():
             return False
         words = lower_words(text)
         return any(
@@ -52,7 +53,7 @@ def search_words(question: str) -> list[Word]:
     idle = set(_IDLE.split())
     words = (word.strip("<>=+#") for word in lower_words(question.replace(REDACTED, " ")))
     wanted = (word for word in words if word not in idle and len(word) > 1 and not word.isdigit())
-    return [Word(word, _stem(word)) for word in dict.fromkeys(wanted)][:_MOST]
+    return [Word(w, _stem(w), _stem(w).rstrip("ie") or w) for w in dict.fromkeys(wanted)][:_MOST]
 
 
 def identifiers(question: str) -> list[str]:

@@ -126,7 +126,7 @@ class HistorySource:
     def _by_message(self, repo: Repository, words: list[Word]) -> list[tuple[float, Evidence]]:
         if not repo.tree.commit or not words:
             return []
-        patterns = [f"--grep={word.stem.rstrip('i') or word.text}" for word in words]
+        patterns = [f"--grep={word.root}" for word in words]
         options = ("-i", "-F", "--no-merges", "-n", str(_SEARCHED))
         commits = log(repo.tree.git, *options, *patterns, repo.tree.commit, "--")
         shares = [(sum(w.is_in(c.subject) for w in words) / len(words), c) for c in commits]

@@ -33,7 +33,7 @@ _KEPT = 14  # days that unused contents stay
 _PASSAGES = 1 << 20  # row ids that a content's passages have to themselves
 _TABLES = """
 PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
-CREATE TABLE IF NOT EXISTS seen (path TEXT PRIMARY KEY, stamp TEXT, blob TEXT) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS seen (path TEXT PRIMARY KEY, stamp TEXT, key TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS content (
     id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, used INTEGER, broken_at INTEGER);
 CREATE TABLE IF NOT EXISTS usage (content INTEGER PRIMARY KEY, json TEXT);
@@ -65,14 +65,10 @@ class Index:
         self._tree = tree
         self._files = index_files(store) if store else []
         self._db = self._connect()
-        self.keys: dict[str, str] = {}  # by path: its blob and its suffix
+        self.keys: dict[str, str] = {}  # by path
         self._ids: dict[str, int] = {}  # by key
         self.unreadable: set[str] = set()
-        self.wanted = [
-            path
-            for path, entry in tree.entries.items()
-            if entry.size <= LARGEST_INDEXED and not tree.is_opaque(path)
-        ]
+        self.wanted = [p for p, entry in tree.readable.items() if entry.size <= LARGEST_INDEXED]
         self._recall()
 
     @property
@@ -151,13 +147,12 @@ class Index:
         return dict(paths)
 
     def _recall(self) -> None:
-        seen = {path: (stamp, blob) for path, stamp, blob in self._run("SELECT * FROM seen")}
+        seen = dict(self._run("SELECT path || char(0) || stamp, key FROM seen"))
         rows = self._run("SELECT key, id, used FROM content")
         self._ids = {key: number for key, number, _ in rows}
         for path in self.wanted:
             entry = self._tree.entries[path]
-            stamp, blob = seen.get(path, ("", ""))
-            key = f"{entry.blob or (blob if stamp == entry.stamp else '')}.{suffix_of(path)}"
+            key = _key(entry.blob, path) if entry.blob else seen.get(f"{path}\0{entry.stamp}", "")
             if key in self._ids:
                 self.keys[path] = key
         today, live = _today(), set(self.keys.values())
@@ -173,10 +168,9 @@ class Index:
                 self.unreadable.add(path)
                 continue
             entry = self._tree.entries[path]
-            blob = entry.blob or blob_id(data)
-            key = read.keys[path] = f"{blob}.{suffix_of(path)}"
+            key = read.keys[path] = _key(entry.blob or _blob_id(data), path)
             if entry.stamp:
-                read.seen.append((path, entry.stamp, blob))
+                read.seen.append((path, entry.stamp, key))
             if key not in self._ids:
                 read.new[key] = suffix_of(path), data
         return read
@@ -265,7 +259,12 @@ class Index:
             raise SourceError(f"the index cannot be used: {error}") from error
 
 
-def blob_id(data: bytes) -> str:
+def _key(blob: str, path: str) -> str:
+    """The suffix decides how a content is read."""
+    return f"{blob}.{suffix_of(path)}"
+
+
+def _blob_id(data: bytes) -> str:
     """The name that git gives this content."""
     return hashlib.sha1(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest()
 

@@ -58,8 +58,7 @@ class Repository:
         keys, now = self.index.keys, time.time_ns()
         listing = "".join(
             f"{path}\0{keys.get(path) or entry.blob or entry.stamp or now}\0"
-            for path, entry in self.tree.entries.items()
-            if not self.tree.is_opaque(path)
+            for path, entry in self.tree.readable.items()
         )
         return hashlib.sha256("\0".join([*self.tree.entries, listing]).encode()).hexdigest()
 
@@ -74,7 +73,7 @@ class Repository:
         doubtful = [
             path
             for path, entry in committed.entries.items()
-            if not tree.is_opaque(path) and not keys.get(path, "").startswith(f"{entry.blob}.")
+            if path in tree.readable and not keys.get(path, "").startswith(f"{entry.blob}.")
         ]
         return all(
             decoded(ours or b"") == decoded(theirs or b"")

@@ -33,11 +33,11 @@ class Matches(NamedTuple):
 def search(repo: Repository, words: list[Word], among: Collection[str], most: int) -> Matches:
     scores: dict[str, dict[int, dict[Word, float]]] = defaultdict(lambda: defaultdict(dict))
     in_path: dict[str, dict[Word, float]] = defaultdict(dict)
-    rarity, absent = {}, []
+    rarity, absent, paths = {}, [], [(path, path.lower()) for path in among]
     for word in words:
         found = repo.index.passages(word.text, is_prefix=word.is_prefix)
         passages = {place: score for place, score in found.items() if place[0] in among}
-        named = [path for path in among if word.is_in(path)]
+        named = [path for path, lowered in paths if word.root in lowered and word.is_in(path)]
         files = {*named, *(path for path, _ in passages)}
         rarity[word] = math.log(1.5 + len(among) / (1 + len(files)))
         absent += [word.text] * (not files)

@@ -69,16 +69,20 @@ class Tree(ABC):
     def __contains__(self, path: str) -> bool:
         return path in self.entries or path in self.folders
 
-    def is_opaque(self, path: str) -> bool:
-        """Whether it is never opened: absent, a link, huge, or named as a binary or a secret."""
-        entry = self.entries.get(path)
-        is_ordinary = entry and entry.is_file and entry.size <= _LARGEST
-        return not is_ordinary or suffix_of(path) in BINARY or holds_secrets(path)
+    @cached_property
+    def readable(self) -> dict[str, Entry]:
+        """The rest are never opened: links, huge files, and those named as binaries or secrets."""
+        closed = {name for name in self.by_name if suffix_of(name) in BINARY or holds_secrets(name)}
+        return {
+            path: entry
+            for path, entry in self.entries.items()
+            if entry.is_file and entry.size <= _LARGEST and path.rpartition("/")[2] not in closed
+        }
 
     def lines(self, path: str) -> list[str] | None:
         """None for a file that is absent, secret or not text."""
         if path not in self._lines:
-            data = None if self.is_opaque(path) else next(self.read([path]))
+            data = next(self.read([path])) if path in self.readable else None
             text = None if data is None else decoded(data)
             self._lines[path] = None if text is None else _split(text)
         return self._lines[path]
@@ -95,7 +99,7 @@ class Tree(ABC):
 
     @abstractmethod
     def read(self, paths: Sequence[str]) -> Iterator[bytes | None]:
-        """The content of files that are not opaque; None for one that turns out not to be there."""
+        """The content of readable files; None for one that turns out not to be there."""
 
 
 class WorkingTree(Tree):

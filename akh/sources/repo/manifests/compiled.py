@@ -3,7 +3,6 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from xml.etree import ElementTree
 
 from akh.sources.repo.manifests.model import Requirement, System, itself, language
 
@@ -44,6 +43,8 @@ def cargo_lock(text: str) -> Iterator[Requirement]:
 
 
 def pom(text: str) -> Iterator[Requirement]:
+    from xml.etree import ElementTree
+
     if "<!ENTITY" in text:
         raise ValueError("it declares entities")
     try:

@@ -28,6 +28,7 @@ class Passage:
     text: str
     spans: list[Span] = field(default_factory=list)
     headings: tuple[str, ...] = ()  # the nearest first
+    is_titled: bool = False  # whether the last of those is the document's own title
     leads: tuple[str, ...] = ()  # the items that it is under, then the line that opens their list
     row: tuple[tuple[str, str], ...] = ()  # the other cells of its row, each after its column
     column: str = ""
@@ -74,6 +75,7 @@ def passages(text: str) -> Iterator[Passage]:
 class _Walk:
     def __init__(self) -> None:
         self._headings: dict[str, str] = {}
+        self._titles = 0  # headings of the first level so far
         self._levels = [_Level()]
         self._columns: list[str] = []
         self._cells: list[Passage] = []
@@ -111,6 +113,7 @@ class _Walk:
             above = {tag: text for tag, text in self._headings.items() if tag < opening.tag}
             passage.headings, passage.leads = tuple(above.values())[::-1], ()
             self._headings, level.opener = above | {opening.tag: passage.text}, ""
+            self._titles += opening.tag == "h1"
             passage.is_label = True
         elif len(self._levels) > 1 and not level.lead:
             level.lead = passage.text
@@ -133,6 +136,7 @@ class _Walk:
         around = (text for level in self._levels[::-1] for text in (level.opener, level.lead))
         passage.leads = tuple(filter(None, around))
         passage.headings = tuple(self._headings.values())[::-1]
+        passage.is_titled = self._titles == 1
         passage.box = self._levels[-1].box
         return passage
 

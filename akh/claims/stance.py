@@ -101,7 +101,8 @@ def is_set_aside(passage: Passage) -> bool:
     if any(cues.RELEASES.search(heading[:100].lower()) for heading in passage.headings):
         return True
     leads = (title for lead in passage.leads if _is_title(title := lead[:200].partition(":")[0]))
-    for title in (*leads, *(passage.headings[:-1] or passage.headings), passage.column):
+    headings = passage.headings[:-1] if passage.is_titled else passage.headings
+    for title in (*leads, *headings, passage.column):
         if cues.CHOSEN.search(title[:100].lower()):
             return False
         if cues.SET_ASIDE.search(title[:100].lower()):

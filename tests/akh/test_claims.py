@@ -8,6 +8,7 @@ GONE = "src/auth/oauth.py"
 # By the verdict on a file that is not there.
 WORDINGS = {
     "contradicted": [
+        "# Future payments\nModify `{}`.",
         *("Modify `{}`.", "- [ ] T4 Update the timeout in {}", "Delete `{}`", "See `{}`."),
         *(
             "Add a scope to `{}`.",
@@ -39,6 +40,7 @@ WORDINGS = {
         ),
     ],
     "unchecked": [
+        "# SSO\n# Alternatives\nModify `{}`.",
         "# Shop\n## 1.2.0 (May 2024)\n- Drop `{}`.",
         *(
             "For example, modify `{}`.",

@@ -233,7 +233,7 @@ class Index:
             with suppress(OSError):
                 file.unlink()
 
-    def _run(self, sql: str, *values: object) -> list[Any]:
+    def _run(self, sql: str, *values: Any) -> list[Any]:
         with self._translated():
             return self._db.execute(sql, values).fetchall()
 

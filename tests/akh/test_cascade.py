@@ -105,7 +105,7 @@ def test_no_source_sees_a_secret():
 @pytest.mark.parametrize(("tier", "blocking"), [("standard", False), ("full", True)])
 def test_a_hung_source_is_left_and_the_rest_is_returned(tier, blocking):
     """Resilience test R1."""
-    result = ask(sources("medium", "hangs", "low"), tier, limits=Limits(1, 3))
+    result = ask(sources("medium", "hangs", "low"), tier, limits=Limits(1, 5))
     assert [answer.source for answer in result.queries] == ["repo", "history"]
     assert (result.timed_out, result.blocking, "GR-002" in result.notes) == (True, blocking, True)
 

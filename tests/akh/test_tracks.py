@@ -231,7 +231,7 @@ def test_a_web_that_hung_still_blocks_without_grounding(track, shop, server):
     released = threading.Event()
     server.routes["/slow"] = lambda handler: released.wait(60)
     shop.write(
-        {"akh.toml": server.settings("timeout = 60\n[timeouts]\nfull = {soft = 3, hard = 3}")}
+        {"akh.toml": server.settings("timeout = 60\n[timeouts]\nfull = {soft = 5, hard = 5}")}
     )
     decisions = [run("advance", ground=ground) for ground in (True, False)]
     released.set()

@@ -13,6 +13,7 @@ from prompt_toolkit.styles import Style
 from akh.chat.completion import ChatCompleter
 from akh.chat.designs import Desk
 from akh.chat.turns import take_turn
+from akh.grounding.sanitiser import sanitize_grounding_query
 from akh.stores import own_folder
 from akh.terminal import wrapped
 from dialogue import Conversation, OperatorChannel, OutboundMessage
@@ -39,6 +40,11 @@ class Screen(OperatorChannel):
         ]
         hint = "\nSay “more” to go on." if response.untold else ""
         _print([*parts, ("class:aside", f"{gap}{evidence}{hint}\n")])
+
+
+class _RedactedHistory(FileHistory):
+    def store_string(self, string: str) -> None:
+        super().store_string(sanitize_grounding_query(string))
 
 
 def run_in_terminal(
@@ -84,7 +90,7 @@ def _history(conversation: Conversation) -> History:
     """Kept beside the store in .akh, which git ignores; elsewhere only for this chat."""
     folder = own_folder(conversation.engine.path)
     keep = folder and os.access(folder, os.W_OK)
-    return FileHistory(folder / "history") if folder and keep else InMemoryHistory()
+    return _RedactedHistory(folder / "history") if folder and keep else InMemoryHistory()
 
 
 def _color_depth() -> ColorDepth | None:

@@ -108,3 +108,9 @@ def test_the_status_bar_shows_the_phase_of_the_track(terminal, shop):
     chat = terminal("chat")
     chat.type("/track new sso\r", "sso: DISCOVER │")
     chat.type("/advance\r", "sso: DEFINE │")
+
+
+def test_the_history_keeps_no_secret(terminal, shop, akh, secret):
+    akh("index")
+    terminal("chat").type(f"/ground is {secret} valid\r", "GR-005")
+    assert "/ground is [REDACTED] valid" in (shop.root / ".akh/history").read_text()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kg import Term
 from kg.statements import Statement
 from kg.terms import XSD
-from kg.text import printable
+from kg.text import encodable, printable
 from kg.vocabulary import RDF, Namespace
 
 AKH = Namespace("urn:akh:term:")
@@ -20,11 +20,7 @@ def about(
         yield subject, RDF.type, kind, None, place, 1.0
     for name, value in values.items():
         if value:
-            term = (
-                value
-                if isinstance(value, Term)
-                else Term.literal(value.encode(errors="replace").decode())
-            )
+            term = value if isinstance(value, Term) else Term.literal(encodable(value))
             yield subject, getattr(AKH, name), term, None, place, 1.0
 
 

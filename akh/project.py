@@ -22,6 +22,7 @@ from akh.sources.repo.tree import CommitTree, WorkingTree
 from akh.stores import hide_from_git, repository_root, store_path
 from kg import Engine, InputError, Progress
 from kg.paths import real_path
+from kg.text import encodable
 
 if TYPE_CHECKING:
     import httpx
@@ -75,7 +76,7 @@ class Project:
         """From the root, for a path inside it."""
         whole = real_path(path.parent) / path.name
         shown = whole.relative_to(self.root) if whole.is_relative_to(self.root) else whole
-        return shown.as_posix().encode(errors="replace").decode()
+        return encodable(shown.as_posix())
 
     def document(self, path: str | os.PathLike[str]) -> Document:
         shown = self.shown(Path(path))

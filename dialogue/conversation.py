@@ -25,7 +25,7 @@ from dialogue.understanding.options import options, picked
 from dialogue.understanding.references import Context, references
 from dialogue.understanding.tokens import DESCRIBING
 from kg import Engine, InputError
-from kg.text import one_line, printable
+from kg.text import encodable, one_line, printable
 
 MOST_WORDS = 60
 MOST_CHARACTERS = 2_000
@@ -55,7 +55,7 @@ class Conversation:
     def say(self, text: str) -> OutboundMessage:
         """Takes a turn, and sends the reply through the channel as well as returning it."""
         state = self.state
-        response = self._respond(text.encode(errors="replace").decode())
+        response = self._respond(encodable(text))
         if not response.is_grounded:
             stamp = {"grammar": state.grammar, "revision": self.engine.snapshot().revision}
             response = response.model_copy(update=stamp)

@@ -6,6 +6,7 @@ from dialogue.understanding.choice import choose
 from dialogue.understanding.lexicon import lexicon_for
 from dialogue.understanding.mentions import Question, find_subject
 from kg import Engine
+from kg.text import encodable
 
 
 def ground_query(
@@ -17,7 +18,7 @@ def ground_query(
     corrected. Nothing is written.
     """
     grammar, lexicon = Grammar(grammar), lexicon_for(engine.snapshot())
-    question = Question(subject.encode(errors="replace").decode().strip(), lexicon)
+    question = Question(encodable(subject).strip(), lexicon)
     find_subject(question)
     readings = choose(question) if question.text else []
     return answer(lexicon.lookup, readings[0], grammar).response if len(readings) == 1 else None

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from kg.errors import InputError, NotFoundError
 from kg.paths import real_path
-from kg.provenance import Derivation, Fact, Role, checked_confidence
+from kg.provenance import Derivation, Fact, Role, checked_confidence, timestamp
 from kg.reports import LoadReport, Progress
 from kg.statements import Statement
 from kg.store.code import CodeIndex
@@ -219,7 +219,7 @@ class Engine:
         self, stage: Stage, reason: str | None = None, progress: Progress = no_progress
     ) -> Written:
         def now() -> str:
-            return self._clock().astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+            return timestamp(self._clock())
 
         return write(stage, self.actor, now, reason and _storable(reason), progress)
 

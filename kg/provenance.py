@@ -3,6 +3,7 @@
 import hashlib
 import zlib
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from enum import StrEnum
 
 from kg.errors import InputError
@@ -91,6 +92,11 @@ def fact_id(triple: Triple) -> str:
     """
     digest = hashlib.sha256(" ".join(triple).encode()).hexdigest()
     return f"{digest[:18]}{term_hash(triple.subject) >> 8:06x}"
+
+
+def timestamp(moment: datetime) -> str:
+    """In UTC, to the second, so that times order as their text does."""
+    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def confidence_level(confidence: float) -> str:

@@ -16,6 +16,11 @@ def one_line(text: str) -> str:
     return printable(" ".join(text.split()))
 
 
+def encodable(text: str) -> str:
+    """With a ? for each byte of a file name or an argument that was no character."""
+    return text.encode(errors="replace").decode()
+
+
 def shortened(text: str, longest: int) -> str:
     """On one line, and cut to a length."""
     line = one_line(text)

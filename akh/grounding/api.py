@@ -14,6 +14,7 @@ from akh.grounding.run import UNLIMITED, Run
 from akh.grounding.tiers import LIMITS, Limits, Tier
 from akh.project import Project
 from kg import InputError
+from kg.text import encodable
 
 _LONGEST_QUESTION = 10_000
 
@@ -45,7 +46,7 @@ def execute_cascade(
     if not question.strip() or len(question) > _LONGEST_QUESTION:
         raise InputError(f"a question has from 1 to {_LONGEST_QUESTION:,} characters")
     route, tier = [Source(source) for source in sources], Tier(tier)
-    question = question.encode(errors="replace").decode()
+    question = encodable(question)
     if answerers is not None:
         cascade = Cascade(tier, limits or LIMITS[tier], answerers, cache or GroundingCache())
         return cascade.result(cascade.ask(question, route))

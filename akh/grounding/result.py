@@ -9,6 +9,7 @@ from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 from akh.claims.model import Claim, Evidence, Verdict
 from akh.grounding.router import Source
 from akh.grounding.tiers import Mode, Tier
+from kg.provenance import timestamp
 
 
 class Confidence(StrEnum):
@@ -40,7 +41,7 @@ _HEADLINES = {
 
 
 def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return timestamp(datetime.now(UTC))
 
 
 class _Model(BaseModel):

@@ -21,6 +21,7 @@ from akh.tracks.records import record
 from akh.tracks.rules import Rules
 from akh.tracks.track import Outcome, State, Step, Track, design_hash, result_name
 from kg import InputError
+from kg.text import encodable
 
 _IMPACT = "grounding/impact-scan.md"
 
@@ -166,4 +167,4 @@ class Gates:
 def _reason(text: str | None) -> str | None:
     if text is not None and not text.strip():
         raise InputError("a reason cannot be empty")
-    return text and sanitize_grounding_query(text.encode(errors="replace").decode().strip())
+    return text and sanitize_grounding_query(encodable(text).strip())

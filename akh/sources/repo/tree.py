@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from akh.deadline import in_background
 from akh.sources.git import Git
 from akh.sources.repo.filetypes import BINARY, holds_secrets, suffix_of
-from kg.text import decoded
+from kg.text import decoded, encodable
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -237,7 +237,7 @@ def _walk(git: Git) -> Iterator[str]:
             continue
         for child in children:
             is_folder = child.is_dir(follow_symlinks=False)
-            path = folder + child.name.encode(errors="replace").decode() + "/" * is_folder
+            path = folder + encodable(child.name) + "/" * is_folder
             if ignores.hides(path):
                 continue
             if is_folder:

@@ -1,7 +1,6 @@
 """The files of a repository: as they are on disk, or at a commit."""
 
 import os
-import re
 import stat
 import time
 from abc import ABC, abstractmethod
@@ -11,19 +10,15 @@ from concurrent.futures import wait
 from functools import cached_property
 from itertools import repeat
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from akh.deadline import in_background
 from akh.sources.git import Git
 from akh.sources.repo.filetypes import BINARY, holds_secrets, suffix_of
-from kg.text import decoded, encodable
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+from kg.text import decoded
 
 _LARGEST = 32 << 20  # bytes, of a file that is read at all
 _SETTLING = 2 * 10**9  # ns within which a second edit may leave a file's times as they were
-_NEVER_WALKED = {".git", ".hg", ".svn", ".akh", "node_modules", "__pycache__", "site-packages"}
 
 
 class Entry(NamedTuple):
@@ -91,7 +86,9 @@ class Tree(ABC):
         """Those that .gitignore would hide, as files or as folders. None may be beyond a link."""
         forms = [form for path in paths for form in (path, f"{path}/")]
         if not self.git.exists:
-            return {form.rstrip("/") for form in filter(_Ignores(self.git.root).hides, forms)}
+            from akh.sources.repo.walking import Ignores
+
+            return {form.rstrip("/") for form in filter(Ignores(self.git.root).hides, forms)}
         given = "".join(f"./{form}\0" for form in forms).encode(errors="replace")
         arguments = ("check-ignore", "--no-index", "-z", "--stdin")
         hidden = self.git.fields(*arguments, given=given, fine=(0, 1, 128)) if forms else []
@@ -109,7 +106,7 @@ class WorkingTree(Tree):
         self._root, self._settled = f"{git.root}/", time.time_ns() - _SETTLING
         self._is_real = {"": True}
         entries = {}
-        for listed, unchecked_out in _listed(git) if git.exists else zip(_walk(git), repeat(None)):
+        for listed, unchecked_out in _listed(git):
             path = listed.rstrip("/")  # another repository inside this one has the slash
             is_own = path in hidden or path.startswith(".akh/")
             if not is_own and (entry := self._entry(path) or unchecked_out):
@@ -161,54 +158,17 @@ class CommitTree(Tree):
         return self.git.blobs(self.entries[path].blob or "" for path in paths)
 
 
-class _Ignores:
-    """The .gitignore files of a folder that has no git to read them."""
-
-    def __init__(self, root: Path) -> None:
-        self._root = root
-        self._rules: dict[str, GitIgnoreSpec | None] = {}
-
-    def hides(self, path: str) -> bool:
-        """A folder's path ends in a slash."""
-        parts = path.rstrip("/").split("/")
-        for depth in reversed(range(len(parts))):  # the nearest rule wins
-            folder = "".join(f"{part}/" for part in parts[:depth])
-            rules = self._rules_in(folder)
-            if rules and (said := rules.check_file(path[len(folder) :]).include) is not None:
-                return said
-        return not _NEVER_WALKED.isdisjoint(parts)
-
-    def _rules_in(self, folder: str) -> "GitIgnoreSpec | None":
-        from pathspec import GitIgnoreSpec
-
-        if folder not in self._rules:
-            file, self._rules[folder] = self._root / folder / ".gitignore", None
-            try:
-                if file.is_file() and not file.is_symlink():
-                    lines = (decoded(file.read_bytes()) or "").split("\n")
-                    self._rules[folder] = GitIgnoreSpec.from_lines(filter(_is_pattern, lines))
-            except OSError:
-                return None
-        return self._rules[folder]
-
-
 def _split(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def _is_pattern(line: str) -> bool:
-    """git passes over a malformed line, where pathspec raises."""
-    from pathspec import GitIgnoreSpec
-
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except (ValueError, re.error):
-        return False
-    return True
-
-
 def _listed(git: Git) -> Iterator[tuple[str, Entry | None]]:
     """Each path, with git's own copy of it if a sparse checkout leaves it out."""
+    if not git.exists:
+        from akh.sources.repo.walking import walk
+
+        yield from zip(walk(git.root, git.deadline), repeat(None))
+        return
     # git looks for new files while the caller looks at the tracked ones.
     new = in_background(lambda: git.fields("ls-files", "-z", "--others", "--exclude-standard"))
     try:
@@ -222,25 +182,3 @@ def _listed(git: Git) -> Iterator[tuple[str, Entry | None]]:
     finally:
         wait([new])
     yield from zip(new.result(), repeat(None))
-
-
-def _walk(git: Git) -> Iterator[str]:
-    ignores, folders = _Ignores(git.root), [""]
-    while folders:
-        git.deadline.check()
-        folder = folders.pop()
-        try:
-            children = list(os.scandir(git.root / folder))
-        except OSError:
-            continue
-        if folder and any(child.name == "pyvenv.cfg" for child in children):
-            continue
-        for child in children:
-            is_folder = child.is_dir(follow_symlinks=False)
-            path = folder + encodable(child.name) + "/" * is_folder
-            if ignores.hides(path):
-                continue
-            if is_folder:
-                folders.append(path)
-            else:
-                yield path

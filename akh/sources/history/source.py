@@ -53,7 +53,7 @@ class HistorySource:
             for place, each in zip(places, cited(repo, Source.HISTORY, places), strict=True)
         ]
         ranked = sorted([*found, *commits], key=lambda each: -each[0])
-        confidence = confidence_of([Place("", 0, coverage) for coverage, _ in ranked])
+        confidence = confidence_of(coverage for coverage, _ in ranked)
         if confidence is Confidence.HIGH and is_about_the_outside(question):
             confidence = Confidence.MEDIUM
         best = ranked[0][1] if ranked else None

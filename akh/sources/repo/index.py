@@ -76,8 +76,8 @@ class Index:
         return [path for path in self.wanted if path not in self.keys]
 
     def fill(self, deadline: Deadline, progress: Progress | None = None) -> int:
-        """Reads what is missing until the deadline. Gives the number of files that it parsed."""
-        missing = [path for path in self.missing if path not in self.unreadable]
+        """Before any look-up, reads missing files until the deadline. Gives how many were new."""
+        missing = self.missing
         known, underway = len(self._ids), deque[tuple[_Read, Future[list[Digest]]]]()
         with suppress(OutOfTimeError), Workers(len(missing)) as workers:
             for start in range(0, len(missing), _BATCH):
@@ -90,7 +90,6 @@ class Index:
                     self._add(read, wait_for(digests, deadline))
                 if progress:
                     progress("reading the repository", start, len(missing))
-        self.__dict__.pop("_paths", None)
         return len(self._ids) - known
 
     def definitions(self, name: str) -> list[tuple[str, Definition]]:

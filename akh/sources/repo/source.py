@@ -1,6 +1,6 @@
 """The repository as a source of answers."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 from itertools import islice
 
@@ -84,7 +84,9 @@ class RepoSource:
             by_path.setdefault(place.path, place)
         places = list(by_path.values())[:MOST_PLACES]
         unknown = [name for name in names if not uses[name]]
-        confidence = Confidence.LOW if unknown and places else confidence_of(places)
+        confidence = (
+            Confidence.LOW if unknown and places else confidence_of(p.coverage for p in places)
+        )
         evidence, said = cited(repo, Source.REPO, places), []
         if (lacking := unknown or absent) and not named and not repo.unindexed:
             said.append(f"Nothing mentions {' or '.join(lacking)}")
@@ -118,8 +120,8 @@ def cited(repo: Repository, source: Source, places: Collection[Place]) -> list[E
     ]
 
 
-def confidence_of(places: Collection[Place]) -> Confidence:
-    coverage = max((place.coverage for place in places), default=0)
+def confidence_of(coverages: Iterable[float]) -> Confidence:
+    coverage = max(coverages, default=0)
     if coverage > 0.99:
         return Confidence.HIGH
     return Confidence.MEDIUM if coverage >= 0.5 else Confidence.LOW if coverage else Confidence.NONE

@@ -70,7 +70,7 @@ class Manifests:
 
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._locks: dict[System, list[Stated]] = {}
+        self._locks: dict[System, dict[str, list[Stated]]] = {}
         self.unread: dict[str, str] = {}
 
     @cached_property
@@ -97,15 +97,10 @@ class Manifests:
         nearest = (e for e in packages if e.path.count("/") == packages[0].path.count("/"))
         return sorted({each.requirement.system for each in nearest if each.requirement.system})
 
-    @property
+    @cached_property
     def state(self) -> str:
         """Changes when a manifest or a lock file does."""
-        return repr([self.declared, *map(self.locks, self.systems)])
-
-    def locks(self, system: System) -> list[Stated]:
-        if system not in self._locks:
-            self._locks[system] = self._read(_LOCKS.get(system, {}))
-        return self._locks[system]
+        return repr([self.declared, *map(self._locked_in, self.systems)])
 
     def named(self, name: str) -> list[Stated]:
         """What manifests declare under a name, as people write it."""
@@ -115,9 +110,16 @@ class Manifests:
         return [
             each
             for system in sorted(systems or _LOCKS)
-            for each in self.locks(system)
-            if system.key(each.requirement.name) == system.key(name)
+            for each in self._locked_in(system).get(system.key(name), ())
         ]
+
+    def _locked_in(self, system: System) -> dict[str, list[Stated]]:
+        if system not in self._locks:
+            by_key: dict[str, list[Stated]] = {}
+            for each in self._read(_LOCKS.get(system, {})):
+                by_key.setdefault(system.key(each.requirement.name), []).append(each)
+            self._locks[system] = by_key
+        return self._locks[system]
 
     @cached_property
     def _by_spelling(self) -> dict[str, list[Stated]]:

@@ -3,6 +3,7 @@
 KgError
 ├── InputError        a file or a value cannot be read; nothing was stored
 ├── NotFoundError     no such source, fact or revision
+├── EffortError       a query needed more work than it was allowed
 └── StoreError        the store cannot be opened, read or written
     └── FormatError   the file is not a store that this version can open
 """
@@ -35,6 +36,10 @@ class InputError(KgError):
 
 class NotFoundError(KgError):
     """The store holds no such source, fact or revision."""
+
+
+class EffortError(KgError):
+    """A query was stopped at the bound that its `effort` set."""
 
 
 class StoreError(KgError):

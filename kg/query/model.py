@@ -1,98 +1,199 @@
-"""What a query is made of, and what running one gives."""
+"""A query, the parts of it that nest, and which variables each of them binds."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from kg.errors import InputError
-from kg.terms import Term, Triple
+from kg.query.parts import (
+    Aggregate,
+    Bound,
+    Compare,
+    Count,
+    Differs,
+    InLanguage,
+    OneOf,
+    Order,
+    Pattern,
+    Reach,
+    Var,
+)
+from kg.terms import Term
 
 
 @dataclass(frozen=True, slots=True)
-class Var:
-    name: str
+class Group:
+    where: tuple[Clause, ...]
+    filters: tuple[Filter, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Either:
+    """A union. Only the variables that every branch binds are seen outside.
+
+    With `implies`, only that pattern's are, and a way is the one fact that it makes: a plain
+    Triple if a branch states it, or else an Inference from the branch's facts.
+    """
+
+    branches: tuple[Group, ...]
+    implies: Pattern | None = None
 
     def __post_init__(self) -> None:
-        if not (self.name.isascii() and self.name.isidentifier()):
-            raise InputError(f"{self.name!r} cannot name a variable")
-
-
-class Pattern(NamedTuple):
-    subject: Term | Var
-    predicate: Term | Var
-    object: Term | Var
+        if not self.branches:
+            raise InputError("an Either needs at least one branch")
 
 
 @dataclass(frozen=True, slots=True)
-class OneOf:
-    """The variable is one of these terms."""
+class Maybe:
+    """An optional group. It joins on the variables that the required clauses bind."""
 
-    var: Var
-    terms: tuple[Term, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class InLanguage:
-    """The variable is text in this language, or has no language."""
-
-    var: Var
-    language: str
-
-
-Filter = OneOf | InLanguage
+    group: Group
 
 
 @dataclass(frozen=True, slots=True)
-class Count:
-    """The number of matches, for each combination of the variables selected beside it."""
+class Exists:
+    """The group has a match, given the variables outside it."""
 
-    name: Var
+    group: Group
+
+
+@dataclass(frozen=True, slots=True)
+class Not:
+    """Two-valued: Not(Compare(…)) holds of a value that is no number."""
+
+    filter: Filter
+
+
+@dataclass(frozen=True, slots=True)
+class AnyOf:
+    filters: tuple[Filter, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AllOf:
+    filters: tuple[Filter, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """The distinct values of `select` for which every pattern and filter holds.
+    """The distinct values of `select` for which every clause and filter holds.
 
     A store gives the rows in an order of its own that does not change, so `offset` can page.
+    As a clause of another, a query runs by itself and joins on the names that it selects.
+    `effort` is in thousands of SQLite steps; only the outermost query's counts.
     """
 
-    select: tuple[Var | Count, ...]
-    where: tuple[Pattern, ...]
+    select: tuple[Var | Count | Aggregate, ...]
+    where: tuple[Clause, ...]
     filters: tuple[Filter, ...] = ()
     limit: int | None = None
     offset: int = 0
+    order: tuple[Order, ...] = ()
+    effort: int | None = None
 
     def __post_init__(self) -> None:
         if not self.select or not self.where:
             raise InputError("a query needs something to select and at least one pattern")
-        for var in (*self.selected, *(condition.var for condition in self.filters)):
-            if var not in self.variables:
-                raise InputError(f"no pattern of the query binds ?{var.name}")
+        variables = self.variables
+        totalled = [c.var for c in self.select if isinstance(c, Aggregate) and c.var]
+        _require([*self.selected, *totalled], variables)
+        _require((key.var for key in self.order), [*variables, *self.names])
+        for condition in self.filters:
+            _require(tested(condition), variables)
 
     @property
     def variables(self) -> list[Var]:
-        parts = (part for pattern in self.where for part in pattern)
-        return list(dict.fromkeys(part for part in parts if isinstance(part, Var)))
+        """Those that its clauses bind and show."""
+        return bound_by(self.where)
 
     @property
     def terms(self) -> list[Term]:
-        """The constants in its patterns and filters."""
-        parts = [part for pattern in self.where for part in pattern if isinstance(part, Term)]
-        return parts + [term for f in self.filters if isinstance(f, OneOf) for term in f.terms]
+        """The constants in its patterns and filters, at any depth."""
+        return [part for part in mentions(self) if isinstance(part, Term)]
 
     @property
     def selected(self) -> list[Var]:
         return [column for column in self.select if isinstance(column, Var)]
 
     @property
+    def names(self) -> list[Var]:
+        """The variable of each column."""
+        return [column if isinstance(column, Var) else column.name for column in self.select]
+
+    @property
     def counts(self) -> bool:
+        """Whether it has a Count or an Aggregate, and so groups its matches."""
         return len(self.selected) < len(self.select)
 
 
-class Row(NamedTuple):
-    """One result. Each support is a way in which it holds: one fact for each pattern.
+Clause = Pattern | Reach | Either | Maybe | Query
+Filter = OneOf | InLanguage | Compare | Differs | Bound | Exists | Not | AnyOf | AllOf
 
-    Rows with a Count have no supports; the same query without the Count gives them.
-    """
 
-    values: tuple[Term, ...]
-    supports: tuple[tuple[Triple, ...], ...]
+def bound_by(clauses: Iterable[Clause]) -> list[Var]:
+    """The variables that these clauses show to what is around them."""
+    parts = (part for clause in clauses for part in _shown(clause))
+    return list(dict.fromkeys(part for part in parts if isinstance(part, Var)))
+
+
+def _shown(clause: Clause) -> Iterable[Term | Var]:
+    match clause:
+        case Pattern():
+            return clause
+        case Reach():
+            return clause.subject, clause.object
+        case Maybe():
+            return bound_by(clause.group.where)
+        case Query():
+            return clause.names
+    if clause.implies:
+        return clause.implies
+    first, *others = (bound_by(branch.where) for branch in clause.branches)
+    return [var for var in first if all(var in other for other in others)]
+
+
+def tested(condition: Filter) -> list[Var]:
+    """The variables that a filter looks at, but for those within an Exists."""
+    match condition:
+        case Exists():
+            return []
+        case Not():
+            return tested(condition.filter)
+        case AnyOf() | AllOf():
+            return [var for each in condition.filters for var in tested(each)]
+        case Differs(var, other) | Compare(var, _, Var() as other):
+            return [var, other]
+    return [condition.var]
+
+
+def mentions(part: Clause | Filter | Group) -> Iterator[Term | Var]:
+    """Every term and variable in a part, at any depth."""
+    inner: Iterable[Clause | Filter | Group] = ()
+    match part:
+        case Pattern():
+            yield from part
+        case Reach():
+            yield from (part.subject, *(predicate for predicate, _ in part.steps), part.object)
+        case Query() | Group():
+            inner = (*part.where, *part.filters)
+            yield from part.names if isinstance(part, Query) else ()
+        case Either():
+            inner = part.branches
+        case Maybe() | Exists():
+            inner = (part.group,)
+        case Not():
+            inner = (part.filter,)
+        case AnyOf() | AllOf():
+            inner = part.filters
+        case _:
+            yield from tested(part)
+            yield from part.terms if isinstance(part, OneOf) else ()
+    for each in inner:
+        yield from mentions(each)
+
+
+def _require(wanted: Iterable[Var], variables: list[Var]) -> None:
+    for var in wanted:
+        if var not in variables:
+            raise InputError(f"no pattern of the query binds ?{var.name}")

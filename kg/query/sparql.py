@@ -1,6 +1,7 @@
 """A Query as SPARQL 1.1."""
 
-from kg.query.model import Count, Filter, OneOf, Query, Var
+from kg.query.model import Filter, Query
+from kg.query.parts import Count, OneOf, Var
 from kg.terms import Term
 
 

@@ -1,0 +1,144 @@
+"""The parts of a query that hold no others: variables, patterns, tests and columns."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import NamedTuple
+
+from kg.errors import InputError
+from kg.terms import Term
+
+
+@dataclass(frozen=True, slots=True)
+class Var:
+    name: str
+
+    def __post_init__(self) -> None:
+        if not (self.name.isascii() and self.name.isidentifier()):
+            raise InputError(f"{self.name!r} cannot name a variable")
+
+
+class Scale(Enum):
+    """How a term is compared, ordered or added up."""
+
+    TEXT = auto()  # its text, by code point; so ISO dates and times too
+    NUMBER = auto()  # its text as a number, whatever its datatype; no value if it is none
+    AMOUNT = auto()  # the same without a currency sign, thousands commas and a trailing unit
+
+
+class Op(StrEnum):
+    """A comparison. The last three are of texts, on any scale, and ignore case."""
+
+    EQ = "="
+    NE = "!="
+    LT = "<"
+    LE = "<="
+    GT = ">"
+    GE = ">="
+    CONTAINS = "contains"
+    STARTS = "starts with"
+    ENDS = "ends with"
+
+    @property
+    def searches(self) -> bool:
+        return self in (Op.CONTAINS, Op.STARTS, Op.ENDS)
+
+
+class Total(StrEnum):
+    COUNT = "count"  # of distinct values; of matches, with no variable
+    SUM = "sum"  # like AVERAGE, over the distinct matches that have a number
+    AVERAGE = "average"
+    MINIMUM = "minimum"
+    MAXIMUM = "maximum"
+    ANY = "any"  # "yes" or "no": whether there is a match
+
+
+class Pattern(NamedTuple):
+    subject: Term | Var
+    predicate: Term | Var
+    object: Term | Var
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """One or more steps, each along any of these predicates, forward (True) or backward.
+
+    With `implies`, a way of several steps is one Inference with that predicate.
+    """
+
+    subject: Term | Var
+    steps: tuple[tuple[Term, bool], ...]
+    object: Term | Var
+    implies: Term | None = None
+
+    def __post_init__(self) -> None:
+        if not self.steps:
+            raise InputError("a Reach needs at least one step")
+
+
+@dataclass(frozen=True, slots=True)
+class OneOf:
+    """The variable is one of these terms."""
+
+    var: Var
+    terms: tuple[Term, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class InLanguage:
+    """The variable is text in this language, or has no language."""
+
+    var: Var
+    language: str
+
+
+@dataclass(frozen=True, slots=True)
+class Compare:
+    """Both sides have a value on the scale, and they compare so."""
+
+    var: Var
+    op: Op
+    value: Var | float | str
+    scale: Scale = Scale.NUMBER
+
+
+@dataclass(frozen=True, slots=True)
+class Differs:
+    """Both variables are bound, and not to the same term."""
+
+    var: Var
+    other: Var
+
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    var: Var
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """The number of matches, for each combination of the variables selected beside it."""
+
+    name: Var
+
+
+@dataclass(frozen=True, slots=True)
+class Aggregate:
+    """A total over the distinct matches, for each combination of the variables beside it."""
+
+    total: Total
+    var: Var | None
+    name: Var
+    scale: Scale = Scale.NUMBER
+
+    def __post_init__(self) -> None:
+        if self.var is None and self.total not in (Total.COUNT, Total.ANY):
+            raise InputError(f"the {self.total} ?{self.name.name} needs a variable")
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """A key to sort by. What has no value on the scale comes last, in either direction."""
+
+    var: Var
+    descending: bool = False
+    scale: Scale = Scale.NUMBER

@@ -1,0 +1,29 @@
+"""What running a query gives."""
+
+from typing import NamedTuple, Self
+
+from kg.terms import Term, Triple
+
+
+class Inference(Triple):
+    """A support that is not stored, but follows from its premises, which may be Inferences."""
+
+    premises: tuple[Triple, ...]
+
+    def __new__(
+        cls, subject: Term, predicate: Term, object: Term, premises: tuple[Triple, ...] = ()
+    ) -> Self:
+        inference = super().__new__(cls, subject, predicate, object)
+        inference.premises = premises
+        return inference
+
+
+class Row(NamedTuple):
+    """One result. Each support is a way in which it holds: the facts of a match, in order.
+
+    A value is None where a Maybe left it unbound, or for an Aggregate of nothing.
+    Rows with a Count have no supports; the same query without the Count gives them.
+    """
+
+    values: tuple[Term, ...]
+    supports: tuple[tuple[Triple, ...], ...]

@@ -1,0 +1,60 @@
+"""Each relation's examples; then what must not be related."""
+
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+import pytest
+
+from dialogue.english import thesaurus
+
+Relation = Callable[[str], Collection[str]]
+RELATED: dict[Relation, str] = {
+    thesaurus.bases: "taught:teach children:child biggest:big cities:city rated:rate",
+    thesaurus.synonyms: "films:movie teacher:instructor nation:country sex:gender cost:price "
+    "kid:child occupation:job writer:author wage:salary client:customer",
+    thesaurus.broader: "wives:spouse dad:father dad:parent son:child screenwriter:writer "
+    "anchovies:fish",
+    thesaurus.relatives: "taught:teacher act:actor died:death enrol:enrollment win:winner "
+    "dense:density located:location",
+    thesaurus.measures: "tallest:height heavier:weight old:age",
+    thesaurus.places: "french:france americans:usa u.s.:america uk:britain texas:tx tx:texas",
+}
+UNRELATED: dict[Relation, str] = {
+    thesaurus.bases: "owner:own offer:off rated:rat news:new",
+    thesaurus.synonyms: "father:mother",
+    thesaurus.places: "states:usa chinese:taiwan",
+}
+
+
+def pairs(table: dict[Relation, str]) -> list[tuple[object, ...]]:
+    return [(key, *pair.split(":")) for key, text in table.items() for pair in text.split()]
+
+
+@pytest.mark.parametrize(("relation", "word", "other"), pairs(RELATED))
+def test_related(relation: Relation, word: str, other: str) -> None:
+    assert other in relation(word)
+
+
+@pytest.mark.parametrize(("relation", "word", "other"), pairs(UNRELATED))
+def test_unrelated(relation: Relation, word: str, other: str) -> None:
+    assert other not in relation(word)
+
+
+def test_kinds_of_word() -> None:
+    assert all(map(thesaurus.is_person, ["students", "singer", "manager"]))
+    assert all(map(thesaurus.is_place, ["cities", "state", "country", "district"]))
+    assert not any(map(thesaurus.is_person, ["server", "city"]))
+    assert not any(map(thesaurus.is_place, ["student", "table"]))
+    assert thesaurus.parts_of_speech("states") == "nv"
+    assert "ny" in thesaurus.places("new york")
+
+
+@pytest.mark.parametrize("word", ["", "s", "#1", "zzzzq", "日本", "cat\tn", "\udcff"])
+def test_no_word(word: str) -> None:
+    assert not any(relation(word) for relation in RELATED)
+    assert thesaurus.parts_of_speech(word) == ""
+
+
+def test_the_file_is_sorted() -> None:
+    lines = Path(thesaurus.__file__).with_suffix(".txt").read_bytes().splitlines()
+    assert lines == sorted(lines)

@@ -33,7 +33,8 @@ class Either:
     """A union. Only the variables that every branch binds are seen outside.
 
     With `implies`, only that pattern's are, and a way is the one fact that it makes: a plain
-    Triple if a branch states it, or else an Inference from the branch's facts.
+    Triple if it is stated, or else an Inference from the branch's facts.
+    A branch's filters see only that branch's variables.
     """
 
     branches: tuple[Group, ...]
@@ -42,6 +43,9 @@ class Either:
     def __post_init__(self) -> None:
         if not self.branches:
             raise InputError("an Either needs at least one branch")
+        for branch in self.branches:
+            _require(bound_by([self]), bound_by(branch.where))
+            _check(branch, [])
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,8 +103,7 @@ class Query:
         totalled = [c.var for c in self.select if isinstance(c, Aggregate) and c.var]
         _require([*self.selected, *totalled], variables)
         _require((key.var for key in self.order), [*variables, *self.names])
-        for condition in self.filters:
-            _require(tested(condition), variables)
+        _check(Group(self.where, self.filters), [])
 
     @property
     def variables(self) -> list[Var]:
@@ -153,44 +156,59 @@ def _shown(clause: Clause) -> Iterable[Term | Var]:
     return [var for var in first if all(var in other for other in others)]
 
 
-def tested(condition: Filter) -> list[Var]:
-    """The variables that a filter looks at, but for those within an Exists."""
-    match condition:
-        case Exists():
-            return []
-        case Not():
-            return tested(condition.filter)
-        case AnyOf() | AllOf():
-            return [var for each in condition.filters for var in tested(each)]
-        case Differs(var, other) | Compare(var, _, Var() as other):
-            return [var, other]
-    return [condition.var]
-
-
 def mentions(part: Clause | Filter | Group) -> Iterator[Term | Var]:
     """Every term and variable in a part, at any depth."""
-    inner: Iterable[Clause | Filter | Group] = ()
     match part:
         case Pattern():
             yield from part
         case Reach():
             yield from (part.subject, *(predicate for predicate, _ in part.steps), part.object)
-        case Query() | Group():
-            inner = (*part.where, *part.filters)
-            yield from part.names if isinstance(part, Query) else ()
-        case Either():
-            inner = part.branches
-        case Maybe() | Exists():
-            inner = (part.group,)
-        case Not():
-            inner = (part.filter,)
-        case AnyOf() | AllOf():
-            inner = part.filters
+        case OneOf():
+            yield from (part.var, *part.terms)
+        case Differs(var, other) | Compare(var, _, Var() as other):
+            yield from (var, other)
+        case InLanguage() | Compare() | Bound():
+            yield part.var
         case _:
-            yield from tested(part)
-            yield from part.terms if isinstance(part, OneOf) else ()
-    for each in inner:
-        yield from mentions(each)
+            for inner in _children(part):
+                yield from mentions(inner)
+
+
+def _children(
+    part: Query | Group | Either | Maybe | Exists | Not | AnyOf | AllOf,
+) -> Iterable[Clause | Filter | Group]:
+    match part:
+        case Query() | Group():
+            return *part.where, *part.filters
+        case Either():
+            return (*part.branches, part.implies) if part.implies else part.branches
+        case Maybe() | Exists():
+            return (part.group,)
+    return (part.filter,) if isinstance(part, Not) else part.filters
+
+
+def _check(group: Group, outside: list[Var]) -> None:
+    """Refuses a filter on a variable that it cannot see."""
+    seen = outside + bound_by(clause for clause in group.where if not isinstance(clause, Maybe))
+    for clause in group.where:
+        if isinstance(clause, Maybe):
+            _check(clause.group, seen)
+            seen += bound_by([clause])
+    for condition in _leaves(group.filters):
+        if isinstance(condition, Exists):
+            _check(condition.group, seen)
+        else:
+            _require((part for part in mentions(condition) if isinstance(part, Var)), seen)
+
+
+def _leaves(filters: Iterable[Filter]) -> Iterator[Filter]:
+    for condition in filters:
+        if isinstance(condition, Not):
+            yield from _leaves([condition.filter])
+        elif isinstance(condition, AnyOf | AllOf):
+            yield from _leaves(condition.filters)
+        else:
+            yield condition
 
 
 def _require(wanted: Iterable[Var], variables: list[Var]) -> None:

@@ -6,12 +6,14 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import apsw
 
-from kg.errors import FormatError, InputError, StoreError
+from kg.errors import EffortError, FormatError, InputError, StoreError
+from kg.store.functions import add_functions
 from kg.store.layout import APPLICATION_ID, CODE_FORMAT, FORMAT, TABLES
 
 PATIENCE = 60.0  # seconds to wait for another writer
@@ -43,8 +45,8 @@ class Database:
         flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE | apsw.SQLITE_OPEN_URI
         self._connection = apsw.Connection("", flags=flags)
         self._connection.set_busy_handler(_wait)
-        # Python runs its signal handlers only when it is called, so this lets Ctrl-C stop SQL.
-        self._connection.set_progress_handler(lambda: False, 200_000)
+        self._heed_signals()
+        add_functions(self._connection)
         self.run("PRAGMA main.cache_size = -32000; PRAGMA main.journal_mode = MEMORY")
         self._attach_stand_in()
         self.find_file()
@@ -56,6 +58,25 @@ class Database:
     def run(self, sql: str, *values: Any) -> list[Any]:
         with self._guard():
             return self._connection.execute(sql, values).fetchall()
+
+    def run_within(self, effort: int | None, sql: str, *values: Any) -> list[Any]:
+        """Raises EffortError after that many thousand steps."""
+        if effort is None:
+            return self.run(sql, *values)
+        spent = count(1)
+
+        def check() -> bool:
+            if next(spent) > effort:
+                raise EffortError("the query needs more work than it is allowed")
+            return False
+
+        with self._guard():
+            self._connection.set_progress_handler(check, 1000)
+            try:
+                # A cached statement would carry over the steps of its last run.
+                return self._connection.execute(sql, values, can_cache=False).fetchall()
+            finally:
+                self._heed_signals()
 
     def value(self, sql: str, *values: Any) -> Any:
         """The first column of the first row, or None."""
@@ -109,6 +130,10 @@ class Database:
             finally:
                 if not self._on_file:
                     self._attach_stand_in()
+
+    def _heed_signals(self) -> None:
+        # Python runs its signal handlers only when it is called, so this lets Ctrl-C stop SQL.
+        self._connection.set_progress_handler(lambda: False, 200_000)
 
     def _attach_stand_in(self) -> None:
         if "store" in self._connection.db_names():

@@ -1,0 +1,54 @@
+"""Running a Query on the embedded store."""
+
+from typing import cast
+
+from kg.query import Aggregate, Count, Group, Pattern, Query, Row
+from kg.query.scales import literal_of
+from kg.store.database import Database
+from kg.store.dictionary import terms_of
+from kg.store.sql.flat import flat_rows
+from kg.store.sql.joins import match
+from kg.store.sql.selects import add_select
+from kg.store.sql.statement import Block, Statement
+from kg.store.sql.supports import Supports
+from kg.store.view import View
+from kg.terms import Term
+
+
+def run_query(db: Database, view: View, query: Query) -> list[Row]:
+    statement = Statement(db, view, query)
+    block = match(statement, Group(query.where, query.filters), {})
+    if (
+        query.order
+        or block.witnesses
+        or any(isinstance(column, Aggregate) for column in query.select)
+        or not all(isinstance(clause, Pattern) for clause in query.where)
+    ):
+        return _rows(statement, query, block)
+    return flat_rows(statement, query, block)
+
+
+def _rows(statement: Statement, query: Query, block: Block) -> list[Row]:
+    """One statement gives the query's rows, and the ways of its subselects' rows."""
+    table, columns = add_select(statement, query, block, nested=False)
+    cells = ", ".join(f"c{index}" for index in range(len(columns)))
+    selects = [f"SELECT '{table}', n, ways, {cells} FROM {table}"]
+    supported = not any(isinstance(column, Count) for column in query.select)
+    if supported:
+        padding = ", NULL" * len(columns)
+        others = (name for name in statement.selects if name != table)
+        selects += (f"SELECT '{name}', n, ways{padding} FROM {name}" for name in others)
+    found = statement.run(" UNION ALL ".join(selects))
+    own = sorted(row for row in found if row[0] == table)
+    stored = [index for index, scale in enumerate(columns, 3) if scale is None]
+    terms = terms_of(statement.db, (row[i] for row in own for i in stored if row[i] is not None))
+    readers = [terms.get if scale is None else literal_of for scale in columns]
+    values = [
+        tuple(
+            None if cell is None else read(cell)
+            for read, cell in zip(readers, row[3:], strict=True)
+        )
+        for row in own
+    ]
+    supports = Supports(statement, found, terms).of(own) if supported else [()] * len(own)
+    return list(map(Row, cast(list[tuple[Term, ...]], values), supports))

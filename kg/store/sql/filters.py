@@ -1,0 +1,83 @@
+"""Filters as SQL conditions."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from kg.query import (
+    AllOf,
+    AnyOf,
+    Bound,
+    Compare,
+    Differs,
+    Exists,
+    Filter,
+    Group,
+    InLanguage,
+    Not,
+    OneOf,
+    Var,
+)
+from kg.query.scales import operand
+from kg.store.sql.statement import Block, Scope, Statement, all_of, joined
+
+Matcher = Callable[[Statement, Group, Scope], Block]
+
+
+class Condition(NamedTuple):
+    """NULL counts as false. The ways are the facts that show it to hold, or to fail."""
+
+    sql: str
+    holding: str = ""
+    failing: str = ""
+
+    def negated(self) -> "Condition":
+        return Condition(f"(({self.sql}) IS NOT TRUE)", self.failing, self.holding)
+
+
+def condition(statement: Statement, test: Filter, scope: Scope, match: Matcher) -> Condition:
+    match test:
+        case Exists(group):
+            # Not EXISTS, which SQLite may turn into a join and place by its own lights.
+            block = match(statement, group, scope)
+            source = block.source
+            return Condition(f"(SELECT 1 {source}) IS NOT NULL", f"(SELECT {block.way} {source})")
+        case Not(inner):
+            return condition(statement, inner, scope, match).negated()
+        case AnyOf(filters):
+            parts = [condition(statement, each, scope, match) for each in filters]
+            sql = " OR ".join(part.sql for part in parts) or "0"
+            return Condition(f"({sql})", _first(parts), joined(part.failing for part in parts))
+        case AllOf(filters):
+            parts = [condition(statement, each, scope, match) for each in filters]
+            sql = all_of(part.sql for part in parts)
+            failing = _first([part.negated() for part in parts])
+            return Condition(f"({sql})", joined(part.holding for part in parts), failing)
+    return Condition(_test(statement, test, scope))
+
+
+def _first(parts: list[Condition]) -> str:
+    cases = [f"WHEN {part.sql} THEN {part.holding}" for part in parts if part.holding]
+    return f"CASE {' '.join(cases)} END" if cases else ""
+
+
+def _test(
+    statement: Statement, test: OneOf | InLanguage | Compare | Differs | Bound, scope: Scope
+) -> str:
+    column = scope[test.var]
+    match test:
+        case OneOf(_, terms):
+            return f"{column.id} {statement.one_of(terms)}"
+        case InLanguage(_, language):
+            suffix = statement.parameter(f'"@{language}')
+            return f"""(SELECT text NOT GLOB '"*[^">]' OR substr(text, -length({suffix})) = {suffix}
+                        FROM term WHERE id = {column.id})"""
+        case Differs(_, other):
+            return f"{column.id} != {scope[other].id}"
+        case Bound():
+            return f"{column.sql} IS NOT NULL"
+    scale, value = operand(test)
+    left = column.on(scale)
+    right = scope[value].on(scale) if isinstance(value, Var) else statement.parameter(value)
+    if test.op.searches:
+        return f"text_has({left}, '{test.op}', {right})"
+    return f"{left} {test.op} {right}"

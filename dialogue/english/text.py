@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from inflection import pluralize, singularize
 
@@ -63,6 +64,7 @@ def _is_capitalised(word: str) -> bool:
     return (word[1:].islower() or word == "A") and word.lower() not in {*FOREIGN, "english"}
 
 
+@lru_cache(maxsize=20_000)
 def plural(noun: str) -> str:
     head, tail = _head(noun)
     last = head.rsplit(" ", 1)[-1]
@@ -74,11 +76,13 @@ def plural(noun: str) -> str:
     return (head + "s" if is_regular else pluralize(head)) + tail
 
 
+@lru_cache(maxsize=20_000)
 def singular(noun: str) -> str:
     head, tail = _head(noun)
     return singularize(head) + tail if is_plural(noun) and head not in _ALWAYS_PLURAL else noun
 
 
+@lru_cache(maxsize=20_000)
 def is_plural(noun: str) -> bool:
     last = _head(noun)[0].rsplit(" ", 1)[-1]
     if last in _SAME_IN_PLURAL or last.isupper() or last.endswith(("ss", "us", "is", "a", "ics")):

@@ -40,6 +40,7 @@ def content_words(name: str) -> list[str]:
     return [word.lower() for word in words if word.lower() not in _GRAMMATICAL]
 
 
+@lru_cache(maxsize=20_000)
 def stems(name: str) -> Stems:
     return tuple(map(stem, content_words(name)))
 

@@ -1,0 +1,138 @@
+"""Where in the tree the next noun may go: on a spot that is there, or at the end of a route."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dialogue.composing import costs
+from dialogue.composing.atlas import Atlas, Route
+from dialogue.composing.draft import NOWHERE, Draft, Spot
+from dialogue.english.plain import KIN
+from dialogue.english.verbs import BE, HAVE
+from kg import Term
+from kg.words import lower_words
+
+COMPLEMENT = {"of", "for", "in", "than", "to", "from", "as", "on", "at", "by", "across", "among"}
+JOINING = {"and", "but", "or", ",", ".", "also"}
+_FINITE = BE | HAVE | {"do", "does", "did"}
+_PARTICLES = {"from": KIN["source"], "to": KIN["destination"]}
+
+
+class Placed(NamedTuple):
+    draft: Draft
+    index: int
+    anchor: int  # the same as `index` when no step was taken
+
+
+def anchors(draft: Draft) -> dict[int, float]:
+    """The things that the next noun may attach to, the nearest being the cheapest."""
+    if not draft.spots:
+        return {}
+    cue, spots = draft.cue, draft.spots
+    is_complement = draft.after_verb or bool(cue and cue[0] in COMPLEMENT)
+    near = (draft.open, draft.focus) if is_complement else (draft.focus, draft.open)
+    ranked = [draft.holder(n) for n in (*near, *reversed(draft.heads)) if n != NOWHERE]
+    is_new_clause = not JOINING.isdisjoint(cue) and not draft.listing
+    if is_new_clause or (cue and cue[0] in _FINITE and not draft.after_verb):
+        ranked = [draft.holder(n) for n in draft.heads[:1]] + ranked
+    inside = set(draft.lineage(draft.focus)) if draft.focus != NOWHERE else set()
+    inside.add(draft.open)
+    is_referring = bool(inside - {NOWHERE, 0}) and 0 not in inside and not is_new_clause
+    found: dict[int, float] = {}
+    passed = 0
+    for index in dict.fromkeys(ranked):
+        is_known = spots[index].is_identified and len(spots) > 1
+        found[index] = costs.DISTANT * (min(passed, 2) / 2 + (passed > 0) / 2 + is_known)
+        passed += not is_known
+    for index, spot in enumerate(spots):
+        if spot.ends:
+            found.setdefault(index, costs.DISTANT)
+    return {
+        index: cost
+        for index, cost in found.items()
+        if (index in inside or not draft.is_enclosed(index))
+        and not (is_referring and draft.lineage(index)[-1] == 0)
+    }
+
+
+def placements(
+    atlas: Atlas, draft: Draft, ends: int, *, beside: bool, links: frozenset[Term] | None = None
+) -> Iterator[Placed]:
+    """With `beside`, also a new spot next to one that would do."""
+    if not draft.spots:
+        grown, index = draft.grow(Spot(ends))
+        yield Placed(grown, index, index)
+        return
+    is_fresh = draft.waiting.negated or "or" in draft.cue
+    ways: list[tuple[float, int, Route | None]] = []
+    for anchor, cost in anchors(draft).items():
+        spot = draft.spots[anchor]
+        if is_fresh and not spot.named and anchor not in (0, draft.open, draft.focus):
+            cost += costs.AGAINST_GRAMMAR
+        if spot.ends & ends:
+            ways.append((cost, anchor, None))
+        if beside or not spot.ends & ends:
+            routes = atlas.routes(spot.ends, ends)
+            routes = [r for r in routes if links is None or r.steps[-1].predicate in links]
+            ways += ((cost + _fare(draft, route, is_fresh), anchor, route) for route in routes)
+    least = min((cost for cost, _, route in ways if route or not beside), default=0.0)
+    for cost, anchor, route in ways:
+        if route is None:
+            yield Placed(draft.narrow(anchor, draft.spots[anchor].ends & ends, cost), anchor, anchor)
+        elif cost <= least + costs.AGAINST_GRAMMAR:
+            yield _along(atlas, draft, anchor, route, cost)
+
+
+def _fare(draft: Draft, route: Route, is_fresh: bool) -> float:
+    """A route through a kind that the tree has already is likely a detour."""
+    cost = route.cost
+    if not is_fresh:
+        known = {spot.ends for spot in draft.spots if not spot.negated}
+        cost += costs.REPEATED * sum(step.ends in known for step in route.steps[:-1])
+        cost += costs.DISTANT * (route.steps[-1].ends in known)
+    for word in _PARTICLES.keys() & draft.cue:
+        names = (lower_words(step.predicate.local_name) for step in route.steps)
+        cost -= costs.ROLE * any(map(_PARTICLES[word].intersection, names))
+    return cost
+
+
+def _along(atlas: Atlas, draft: Draft, anchor: int, route: Route, cost: float) -> Placed:
+    first = route.steps[0]
+    ends = draft.spots[anchor].ends & atlas.image(first.predicate, not first.outward, first.ends)
+    draft, index = draft.narrow(anchor, ends, cost), anchor
+    for predicate, outward, ends in route.steps:
+        draft, index = draft.grow(Spot(ends, index, predicate, outward))
+    return Placed(draft, index, anchor)
+
+
+def enclose(before: Draft, draft: Draft) -> Draft | None:
+    """Makes the branch that a noun has just added a denied one, or an alternative to the last."""
+    is_negated, is_choice = before.waiting.negated, "or" in before.cue and not before.listing
+    if not (is_negated or is_choice):
+        return draft
+    new = len(before.spots)
+    if len(draft.spots) == new or (anchor := draft.spots[new].parent) is None:
+        return None if is_choice else draft
+    if is_choice:
+        line = before.lineage(before.tested if before.tested != NOWHERE else before.focus)
+        if anchor not in line[1:]:
+            return None
+        sibling = line[line.index(anchor) - 1]
+        if draft.spots[sibling].negated and not is_negated:  # "no A or B" is neither
+            return draft.change(new, negated=True)
+        number = draft.spots[sibling].choice or sibling
+        draft = draft.change(sibling, choice=number).change(new, choice=number)
+    return draft.change(new, negated=is_negated).wait(negated=False)
+
+
+def subjects(atlas: Atlas, draft: Draft, node: int) -> Iterator[tuple[int, float]]:
+    """The earlier nouns for each of which there may be several of a node, to count or add up."""
+    shown = {column.node for column in (*draft.columns, *draft.earlier)} | set(draft.groups)
+    passed = 0
+    for head in dict.fromkeys(reversed(draft.heads)):
+        spot, path = draft.spots[head], draft.path(head, node)
+        if path and not spot.is_identified and (spot.ends or head in shown):
+            steps = ((draft.spots[n].predicate, outward) for n, outward in path)
+            if any(predicate and atlas.is_many(predicate, outward) for predicate, outward in steps):
+                is_grouping = head in draft.groups and bool(draft.columns)
+                yield head, costs.DISTANT * (passed + is_grouping)
+                passed += 1

@@ -1,0 +1,33 @@
+"""From a question to the plans that it may mean."""
+
+from typing import NamedTuple
+
+from dialogue.composing.choosing import Tried, choose
+from dialogue.composing.draft import Draft
+from dialogue.composing.following import carried, continues, names_its_subject, points_back
+from dialogue.composing.lattice import Lattice
+from dialogue.composing.search import Search
+from dialogue.understanding.mentions import Question
+
+
+class Outcome(NamedTuple):
+    found: list[Tried]  # several if they cannot be told apart
+    follows: bool  # whether it went on from the last question
+    unread: list[int]  # if none was found, the positions of the words that stopped it
+
+
+def compose(question: Question, last: Draft | None, limit: int) -> Outcome:
+    lattice = Lattice(question)
+    lattice.add_possessives()
+    if unread := lattice.uncovered():
+        return Outcome([], False, unread)
+    starts: list[Draft | None] = [] if points_back(lattice) else [None]
+    if last and continues(lattice):
+        starts = [carried(last)]
+    elif last:
+        starts.insert(len(starts) * names_its_subject(lattice), carried(last))
+    search = Search(lattice)
+    for start in starts:
+        if found := choose(lattice.terrain.lookup, search.readings(start), limit):
+            return Outcome(found, start is not None, [])
+    return Outcome([], False, [search.reached] if search.reached < len(lattice.words) else [])

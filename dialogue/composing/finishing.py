@@ -1,0 +1,255 @@
+"""When the words run out: what was left unsaid is filled in, and loose ends are paid for."""
+
+from collections.abc import Callable, Iterator
+
+from dialogue.composing import costs
+from dialogue.composing.conditions import measured, profile_of, repeated, tested
+from dialogue.composing.draft import NOWHERE, Best, Draft, Spot, Waiting
+from dialogue.composing.lattice import VERB, Lattice
+from dialogue.composing.parts import DISTINCT
+from dialogue.composing.stepping import flush
+from dialogue.english.degrees import ANY
+from dialogue.plan import Measure, Sorting, Test
+from dialogue.understanding.lexicon import stems
+from kg import Op, Scale, Total
+from kg.vocabulary import RDFS
+
+_ADDING = {"also", "too", "well", "along", "together", "add", "include"}
+
+
+def finish(lattice: Lattice, draft: Draft, is_whether: bool) -> list[Draft]:
+    """Every way to complete a draft; none if an operator has found no noun."""
+    if not draft.spots or draft.modifying:
+        return []
+    stages: list[Callable[[Lattice, Draft], Iterator[Draft]]] = [_bests, _flags]
+    if not is_whether:
+        stages += [_wanted, _unasked, _last_total, _shown, _sorted]
+    drafts = [flush(draft)]
+    for stage in (*stages, _loose_ends):
+        drafts = [after for before in drafts for after in stage(lattice, before)][:12]
+    return drafts
+
+
+def _bests(lattice: Lattice, draft: Draft, start: int = 0) -> Iterator[Draft]:
+    """Finds the measure of each superlative that has none."""
+    if start == len(draft.bests):
+        yield draft
+        return
+    for each, best in _measures_of(lattice, draft, draft.bests[start]):
+        bests = (*draft.bests[:start], best, *draft.bests[start + 1 :])
+        yield from _bests(lattice, each.but(bests=bests), start + 1)
+
+
+def _measures_of(lattice: Lattice, draft: Draft, best: Best) -> Iterator[tuple[Draft, Best]]:
+    terrain, degree = lattice.terrain, best.extreme.degree
+    if best.measure is None:
+        if draft.order:  # "the top 3, sorted by price"
+            yield draft, best._replace(measure=draft.order[0].measure)
+            return
+        for each, node in repeated(terrain, draft, best.scope):
+            yield each.settle(node), best._replace(measure=Measure(node, Total.COUNT))
+    elif best.measure.total is Total.ANY:
+        for each, node, is_reversed in measured(terrain, draft, best.measure.node, degree.nouns):
+            profile = profile_of(terrain, each, node)
+            if profile and profile.is_ordered:
+                extreme = best.extreme._replace(degree=degree._replace(is_up=degree.is_up != is_reversed))
+                yield each, Best(best.scope, extreme, Measure(node, None, profile.scale))
+    else:
+        yield draft, best
+
+
+def _flags(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
+    """`Is active` and `registered nurses` say that a flag is set."""
+    for measure, is_shown in draft.loose:
+        profile = profile_of(lattice.terrain, draft, measure.node)
+        if profile and profile.yes and not is_shown and not draft.spots[measure.node].tests:
+            draft = tested(draft.but(cue=()), measure.node, Test(Op.EQ, profile.yes))
+    yield draft
+
+
+def _wanted(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
+    """`When`, `where` and `how old` ask for a property, which a verb may have named."""
+    if not draft.wanted:
+        yield draft
+        return
+    nouns, draft = draft.wanted[0], draft.but(wanted=draft.wanted[1:])
+    columns, spots = lattice.terrain.columns, draft.spots
+    said = [each.measure.node for each in draft.loose] + _dangling(draft)
+    fitting = [
+        node
+        for node in said
+        if (spot := spots[node]).predicate and spot.parent is not None and not spot.tests
+        if columns.fits(spot.predicate, spots[spot.parent].ends, nouns)
+        or (ANY in nouns and not spot.ends)
+    ]
+    if fitting:
+        yield from _wanted(lattice, _show(draft, *fitting))
+        return
+    for rank, head in enumerate(dict.fromkeys(map(draft.holder, draft.heads or (0,)))):
+        for each, node, _ in measured(lattice.terrain, draft.but(costs.DISTANT * rank), head, nouns):
+            yield from _wanted(lattice, _show(each.settle(head), node))
+
+
+def _show(draft: Draft, *nodes: int) -> Draft:
+    for node in nodes:
+        draft = draft.settle(node).change(node, named=True)
+    columns = (Measure(node, None, Scale.TEXT) for node in nodes)
+    return draft.but(columns=(*draft.columns, *columns), expecting=False)
+
+
+def _dangling(draft: Draft) -> list[int]:
+    """The ends of properties that nothing has filled."""
+    parents = {spot.parent for spot in draft.spots}
+    return [
+        n
+        for n, spot in enumerate(draft.spots)
+        if spot.ends and not (spot.named or spot.tests) and n not in parents and n
+    ]
+
+
+def _unasked(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
+    """With no noun asked for, it is what a verb leaves open, or what the conditions are on."""
+    if draft.columns or any(each.is_shown for each in draft.loose):
+        yield draft
+    elif draft.earlier:
+        yield draft
+        for node in _dangling(draft)[-1:]:
+            yield _show(draft, node)
+    elif open_ends := [n for n in _dangling(draft) if not draft.is_enclosed(n)]:
+        yield _show(draft, open_ends[-1])
+    else:
+        values = [x.measure.node for x in draft.loose if not draft.spots[x.measure.node].ends]
+        things = [n for n, spot in enumerate(draft.spots) if spot.ends and not spot.is_identified]
+        if values and (not things or not draft.expecting):
+            yield _show(draft, values[-1])
+        elif things and (draft.expecting or draft.waiting.totals):
+            yield _show(draft.but(costs.DISTANT), things[0])
+
+
+def _last_total(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
+    """`How many are there?`, `what is the average?`: a total of something said before."""
+    totals = draft.waiting.totals
+    if not totals:
+        yield draft
+        return
+    draft, shown = draft.wait(totals=()), draft.columns or draft.earlier
+    if totals == (Total.SUM,) and "in" in draft.cue:  # "in total"
+        yield draft
+    elif Total.COUNT in totals:
+        yield from _counted(lattice, draft, shown)
+    elif shown and shown[-1].scale is not Scale.TEXT:
+        kept = draft.columns if shown[-1].total else ()
+        yield draft.but(columns=(*kept, *(shown[-1]._replace(total=t) for t in totals)))
+
+
+def _counted(lattice: Lattice, draft: Draft, shown: tuple[Measure, ...]) -> Iterator[Draft]:
+    counts = [x.measure for x in (*draft.bests, *draft.bars) if x.measure and x.measure.total]
+    if not shown:
+        return
+    first = shown[0].node
+    if draft.waiting.sorts:
+        for each, node in repeated(lattice.terrain, draft, first):
+            order = Sorting(Measure(node, Total.COUNT), bool(draft.waiting.descending))
+            yield each.but(order=(order,))
+    elif "and" in draft.cue or "," in draft.cue and draft.columns or draft.waiting.each or draft.groups:
+        found = [(draft, counts[0].node)] if counts else repeated(lattice.terrain, draft, first)
+        for each, node in found:
+            yield each.but(columns=(*shown, Measure(node, Total.COUNT)))
+    else:
+        holder = draft.holder(first)
+        is_own = draft.spots[holder].named and not DISTINCT.intersection(lattice.words)
+        yield draft.but(columns=(Measure(holder if is_own else first, Total.COUNT),), earlier=())
+
+
+def _shown(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
+    """Settles the columns: those of earlier sentences, loose ones, and what totals are for."""
+    columns = [*draft.columns, *(x.measure for x in draft.loose if x.is_shown)]
+    draft = draft.but(loose=tuple(x for x in draft.loose if not x.is_shown))
+    holders = {draft.holder(m.node) for m in columns if not m.total and not draft.spots[m.node].ends}
+    is_adding = not columns or not draft.inherited or _ADDING.intersection(lattice.words)
+    is_adding = is_adding or (draft.waiting.each and any(m.total for m in columns))
+    if is_adding:
+        kept = [m for m in draft.earlier if m.total or m.node not in holders]
+        is_answered = not draft.inherited and columns and not _ADDING.intersection(lattice.words)
+        if is_answered and not any(m.total for m in columns) and STOP_AND.isdisjoint(lattice.words):
+            kept = [m for m in kept if not draft.spots[m.node].ends]
+        columns = kept + columns
+    columns = [m for m in columns if m.total or m.node not in holders]
+    has_totals = any(m.total for m in columns)
+    within = any(best.scope not in draft.groups for best in draft.bests)
+    for group in draft.groups if has_totals or within else ():
+        if not any(not m.total and group in (m.node, draft.holder(m.node)) for m in columns):
+            columns.insert(0, Measure(group, None, Scale.TEXT))
+    if columns:
+        yield draft.but(columns=tuple(dict.fromkeys(columns)), earlier=())
+
+
+STOP_AND = {"and"}
+
+
+def _sorted(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
+    """A sort with no key is by the first column, or by what its adjectives measure."""
+    if draft.sorts_by is None or draft.order:
+        yield draft
+        return
+    first, descending = draft.columns[0], bool(draft.waiting.descending)
+    if draft.sorts_by and ANY not in draft.sorts_by:
+        found = measured(lattice.terrain, draft, draft.holder(first.node), draft.sorts_by)
+        for each, node, is_reversed in found:
+            if profile := profile_of(lattice.terrain, each, node):
+                measure = Measure(node, None, profile.scale)
+                yield each.but(order=(Sorting(measure, descending != is_reversed),))
+    else:
+        numbers = [m for m in draft.columns if draft.sorts_by and (m.total or m.scale is not Scale.TEXT)]
+        yield draft.but(order=(Sorting([*numbers, first][0], descending),))
+
+
+def _loose_ends(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
+    waiting = draft.waiting._replace(each=False, sorts=False, descending=None)
+    if waiting != Waiting() or not _are_echoed(lattice, draft) or any(x.measure.total for x in draft.loose):
+        return
+    spots, cost = draft.spots, 0.0
+    shown = {m.node for m in draft.columns}
+    for reference in draft.references:
+        root = draft.lineage(reference.measure.node)[-1]
+        is_bare = len(draft.children(root)) == 1 and not spots[root].tests
+        if is_bare and not reference.measure.total and not any(b.scope == root for b in draft.bests):
+            return
+    for measure in draft.columns:
+        spot = spots[measure.node]
+        if draft.is_enclosed(measure.node if spot.ends else draft.holder(measure.node)):
+            return
+        is_given = spot.is_identified and len(spot.tests) == 1 and measure.node >= draft.inherited
+        cost += costs.LOOSE_END * (is_given and len(draft.columns) == 1 and not (measure.total and spot.ends))
+    for node in _dangling(draft):
+        is_counted = any(x.measure and x.measure.node == node for x in (*draft.bests, *draft.bars))
+        is_used = is_counted or node in shown or spots[node].negated or node < draft.inherited
+        cost += 0 if is_used else costs.LOOSE_END if spots[node].other_than is None else 9
+    for measure, _ in draft.loose:
+        spot = spots[measure.node]
+        if not spot.ends and not spot.tests and not spot.negated and measure.node not in shown:
+            cost += costs.LOOSE_END * (1 if _is_everywhere(lattice, draft, spot) else 0.4)
+    if VERB in draft.cue and len(spots) == 1:
+        cost += costs.REPEATED
+    if draft.deep and not any(spot.ends and spot.parent is not None for spot in spots):
+        cost += costs.REPEATED
+    yield draft.but(cost, tested=NOWHERE)
+
+
+def _is_everywhere(lattice: Lattice, draft: Draft, spot: Spot) -> bool:
+    """Whether all its holders have the property, so that to say that one does says nothing."""
+    atlas, schema = lattice.terrain.atlas, lattice.terrain.lookup.schema
+    ends = draft.spots[spot.parent or 0].ends
+    kinds = [kind for kind in schema.members if atlas.bit(kind.term) & ends]
+    held = sum(schema.holders.get((kind, spot.predicate or RDFS.label), 0) for kind in kinds)
+    return held >= sum(schema.members[kind] for kind in kinds)
+
+
+def _are_echoed(lattice: Lattice, draft: Draft) -> bool:
+    if not draft.echoes:
+        return True
+    terrain = lattice.terrain
+    words = {word for spot in draft.spots for word in terrain.atlas.kind_words(spot.ends)}
+    for spot in draft.spots:
+        words.update(stems(terrain.lookup.label(spot.predicate)) if spot.predicate else ())
+    return all(not words.isdisjoint(echo) for echo in draft.echoes)

@@ -1,0 +1,99 @@
+"""A follow-up starts from the last question's tree, and edits it."""
+
+from dialogue.composing import costs
+from dialogue.composing.draft import Draft, Spot
+from dialogue.composing.lattice import Lattice, Terrain
+from dialogue.composing.phrases import Category, Property, Things
+from dialogue.plan import Measure, Test
+from dialogue.reading import Reading
+from kg import Op, Scale
+from kg.vocabulary import RDF
+
+_PRONOUNS = {"it", "its", "they", "them", "their", "these", "those", "he", "she", "his", "her"}
+_PRONOUNS |= {"him", "this", "ones"}
+_CONTINUING = {"also", "only", "just", "and", "now", "then", "but"}
+_RESULTS = {"result", "results"}
+
+
+def points_back(lattice: Lattice) -> bool:
+    """Whether a pronoun comes before anything that it could stand for."""
+    words = lattice.words
+    for n, word in enumerate(words):
+        if _has_noun(lattice, n, Category, Things, Property):
+            return False
+        if word in _PRONOUNS and words[n + 1 : n + 2] not in (["who"], ["whose"]):
+            return True
+    return False
+
+
+def continues(lattice: Lattice) -> bool:
+    """Whether the words say that they go on from the last question."""
+    words = lattice.words
+    if _CONTINUING.intersection(words[:2]) or words[1:2] == ["about"] or _RESULTS & set(words):
+        return True
+    for n, word in enumerate(words):
+        is_pointing = word in ("these", "those", "this") or (word == "that" and n + 2 >= len(words))
+        if word in ("these", "this") or (word == "those" and _has_noun(lattice, n + 1, Category)):
+            return True
+        if is_pointing or word in _PRONOUNS or words[n : n + 2] == ["which", "one"]:
+            return not any(_has_noun(lattice, m, Category, Things) for m in range(n))
+    return False
+
+
+def names_its_subject(lattice: Lattice) -> bool:
+    return any(_has_noun(lattice, n, Category, Things) for n in range(len(lattice.words)))
+
+
+def _has_noun(lattice: Lattice, position: int, *kinds: type) -> bool:
+    everything = lattice.terrain.atlas.everything
+    return any(
+        phrase.cost < costs.COMMON_WORD
+        and (
+            (isinstance(first := phrase.meanings[0], kinds) and getattr(first, "ends", 0) != everything)
+            or (isinstance(first, Property) and bool(first.names))
+        )
+        for phrase in lattice.phrases.get(position, ())
+    )
+
+
+def carried(draft: Draft) -> Draft:
+    """What the next question starts from."""
+    first = draft.columns[0].node if draft.columns else 0
+    holder = draft.holder(first)
+    is_counted = bool(draft.columns) and bool(draft.columns[0].total)
+    subject = holder if draft.spots[holder].named or is_counted else first
+    heads = [head for head in draft.heads if head != subject and not draft.is_enclosed(head)]
+    return Draft(
+        spots=draft.spots,
+        focus=subject,
+        heads=tuple(dict.fromkeys((*heads, first, subject))),
+        earlier=draft.columns,
+        groups=draft.groups,
+        bars=draft.bars,
+        bests=draft.bests,
+        references=draft.references,
+        order=draft.order,
+        inherited=len(draft.spots),
+    )
+
+
+def draft_of(terrain: Terrain, reading: Reading) -> Draft | None:
+    """A simple reading, as the draft that it would have been."""
+    atlas, subject, predicate = terrain.atlas, reading.subject, reading.predicate
+    if predicate == RDF.type and not reading.outward:
+        spots = (Spot(atlas.ends_of(subject), kind=subject, named=True),)
+        return Draft(spots=spots, columns=(Measure(0, None, Scale.TEXT),), heads=(0,))
+    is_it = ((Test(Op.EQ, reading.terms),),)
+    if subject.is_literal:
+        holders = [f.holders for f in atlas.fields if f.predicate == predicate and not f.values]
+        if not holders:
+            return None
+        spots2 = (Spot(holders[0], named=True), Spot(0, 0, predicate, tests=is_it, said=True))
+        return Draft(spots=spots2, columns=(Measure(0, None, Scale.TEXT),), heads=(0,))
+    own = Spot(terrain.namer.things((subject,))[0].ends, tests=is_it, named=True)
+    if predicate is None:
+        return Draft(spots=(own,), columns=(Measure(0, None, Scale.TEXT),), heads=(0,))
+    ends = atlas.image(predicate, reading.outward, atlas.everything)
+    value = Spot(ends, 0, predicate, reading.outward, reading.answer_kind, named=True, said=True)
+    scale = Scale.TEXT if ends else terrain.columns.profile(predicate, own.ends).scale
+    return Draft(spots=(own, value), columns=(Measure(1, None, scale),), heads=(0, 1))

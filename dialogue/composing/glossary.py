@@ -1,0 +1,279 @@
+"""The phrases that name a kind or a property, wholly or in part, in any form of its words."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from dialogue.composing import costs
+from dialogue.composing.atlas import UNCLASSED, Atlas, Field, union
+from dialogue.composing.phrases import Category, Phrase, Property
+from dialogue.composing.voice import uses
+from dialogue.english import thesaurus
+from dialogue.english.plain import GLUE, KIN, OMISSIBLE
+from dialogue.english.text import is_plural, quoted
+from dialogue.english.verbs import doer_of
+from dialogue.understanding.lexicon import content_words, stem, stems
+from dialogue.understanding.mentions import Question, Span
+from kg import Term
+from kg.names import is_typo
+from kg.vocabulary import RDF, RDFS, SKOS
+from kg.words import KEY_WORDS, lower_words, name_key
+
+_LONGEST = 7  # tokens in a name
+_DEAREST = 1.45
+_INSIDE = {"of", "the", "in", "for", "on", "to", "per", "a", "or", "and", "by", "at", "was", "'s"}
+_OMISSIBLE = frozenset(map(stem, OMISSIBLE))
+_ABOVE = ("parent", "parent class", "superclass", "super class", "supertype", "broader term")
+_BELOW = ("child", "child class", "subclass", "subtype", "narrower term", "kind", "type", "under")
+# Other names for the standard hierarchies: whether each names the upper end, and at any depth.
+_HIERARCHY = {
+    **dict.fromkeys(_ABOVE, (True, False)),
+    **dict.fromkeys(_BELOW, (False, False)),
+    "ancestor": (True, True),
+    "descendant": (False, True),
+}
+_STANDARD = {
+    RDFS.subClassOf: _HIERARCHY,
+    SKOS.broader: _HIERARCHY,
+    RDF.type: {
+        **dict.fromkeys(("instance", "member"), (False, False)),
+        **dict.fromkeys(("type", "class", "kind"), (True, False)),
+    },
+}
+
+
+class Entry(NamedTuple):
+    words: tuple[str, ...]  # stems
+    name: str
+    target: Field | Category
+    cost: float = 0.0
+    standard: tuple[bool, bool] | None = None
+
+
+class Glossary:
+    def __init__(self, atlas: Atlas) -> None:
+        self._atlas = atlas
+        self._entries: dict[str, list[Entry]] = defaultdict(list)
+        self._joined: dict[str, list[Entry]] = defaultdict(list)
+        self._spellings: set[str] = set()
+        for entry in dict.fromkeys([*self._kinds(), *self._properties()]):
+            self._joined[stem(name_key(entry.name))].append(entry)
+            self._spellings.update(content_words(entry.name))
+            for word in dict.fromkeys(entry.words):
+                self._entries[word].append(entry)
+        self.readings = cache(self._readings)
+
+    def is_link(self, word: str) -> bool:
+        """Whether the word is the whole name of a property that leads to things."""
+        return any(
+            len(each.words) == 1 and isinstance(each.target, Field) and each.target.values
+            for each in self._entries.get(stem(word), ())
+        )
+
+    def phrases(self, question: Question) -> list[Phrase]:
+        words = [[] if token.quoted else _parts(token.word) for token in question.tokens]
+        said = {s for part in words for word in part for s, c in self.readings(word).items()}
+        found: list[tuple[Span, Entry, int, float]] = []
+        for span, typed in self._spans(question, words):
+            joiners = {"and", "or"}.intersection(question.words(*span))
+            matches = self._matches(typed, said)
+            found += ((span, *m) for m in matches if joiners <= set(lower_words(m[0].name)))
+        named = union(
+            entry.target.ends
+            for _, entry, _, cost in found
+            if isinstance(entry.target, Category) and cost < costs.SYNONYM
+        )
+        exact = {s for s, e, _, cost in found if isinstance(e.target, Category) and cost < 0.2 + costs.LONGER_NAME * (len(s.positions) - 1)}
+        best: dict[tuple[Span, object], Phrase] = {}
+        for span, entry, holders, cost in found:
+            if span in exact and len(entry.words) > len(span.positions):
+                cost += costs.UNSAID  # "loans" are not the `number of loans` if there are loans
+            for phrase in self._phrases(question, span, entry, holders, cost, named):
+                key = span, phrase.meanings
+                best[key] = min(best.get(key, phrase), phrase, key=lambda each: each.cost)
+        return list(best.values())
+
+    def _spans(self, question: Question, words: list[list[str]]) -> Iterator[tuple[Span, list[str]]]:
+        for start, first in enumerate(question.tokens):
+            if first.quoted:
+                yield Span(start, start + 1), content_words(first.word)
+            typed: list[str] = []
+            for end in range(start, min(start + _LONGEST, len(words))):
+                word = question.tokens[end].word
+                if typed and word in ("from", "to"):
+                    yield Span(start, end + 1), [*typed, word]
+                if word in GLUE or not words[end]:
+                    if not typed or word not in _INSIDE:
+                        break
+                    continue
+                typed = [*typed, *words[end]]
+                yield Span(start, end + 1), typed
+
+    def _matches(self, typed: list[str], said: set[str]) -> Iterator[tuple[Entry, int, float]]:
+        """Each entry that accounts for all these words; the holders that do, if any; the cost."""
+        bonus = costs.LONGER_NAME * (len(typed) - 1)
+        for entry in self._joined.get(stem("".join(typed)), ()) if typed else ():
+            yield entry, 0, entry.cost + bonus + _form(typed, entry)
+        readings = [self.readings(word) for word in typed]
+        if not typed or not all(readings):
+            return
+        for entry in dict.fromkeys(e for s in readings[-1] for e in self._entries.get(s, ())):
+            left, cost, extra = list(entry.words), entry.cost + _form(typed, entry), []
+            for options in reversed(readings):
+                if fitting := [word for word in left if word in options]:
+                    left.remove(word := min(fitting, key=options.__getitem__))
+                    cost += options[word]
+                else:
+                    extra.append(options)
+            for holders, more in self._remainders(entry, left, extra, said):
+                if cost + more < _DEAREST:
+                    yield entry, holders, cost + more + bonus
+
+    def _remainders(
+        self, entry: Entry, left: list[str], extra: Sequence[dict[str, float]], said: set[str]
+    ) -> Iterator[tuple[int, float]]:
+        """The holder's own name explains words on either side: "customer name" and `name`."""
+        if not extra:
+            yield 0, _unsaid(entry, left, said)
+        if isinstance(entry.target, Field) and (extra or left):
+            for bit in self._atlas.classes:
+                own = self._atlas.kind_words(bit) if bit & entry.target.holders else frozenset()
+                prices = [min((o[w] for w in own if w in o), default=None) for o in extra]
+                if (extra or own.intersection(left)) and None not in prices:
+                    rest = _unsaid(entry, [word for word in left if word not in own], said)
+                    yield -bit if extra else bit, rest + sum(filter(None, prices)) + 0.02
+
+    def _phrases(
+        self, question: Question, span: Span, entry: Entry, holders: int, cost: float, named: int
+    ) -> Iterator[Phrase]:
+        typed, target = question.typed(span), entry.target
+        last = (lower_words(typed) or [""])[-1]
+        slips = (w for w in lower_words(typed) if costs.MISSPELT in self.readings(w).values())
+        remark = f"Reading {quoted(typed)} as {quoted(entry.name)}." if any(slips) else None
+        if isinstance(target, Category):
+            yield Phrase(*span, (target._replace(is_plural=is_plural(last)),), cost, remark)
+            return
+        ends, said = abs(holders) or target.holders, set(stems(typed))
+        owners = union(bit for bit in self._atlas.classes if bit & ends and self._is_named(bit, said))
+        plain = Property(
+            target,
+            ends,
+            key=last if target.values and last in KEY_WORDS else None,
+            names=ends if holders < 0 else owners,
+            is_plural=is_plural(last),
+        )
+        cost += costs.UNMENTIONED_KIND * (not ends & (named | self._atlas.untyped))
+        if entry.standard:
+            forward, deep = entry.standard
+            yield Phrase(*span, (plain._replace(forward=forward, deep=deep),), cost)
+            return
+        for use, forward, more in uses(question, span, target):
+            yield Phrase(*span, (plain._replace(use=use, forward=forward),), cost + more, remark)
+
+    def _is_named(self, bit: int, said: set[str]) -> bool:
+        return bool(self._atlas.kind_words(bit)) and self._atlas.kind_words(bit) < said
+
+    def _readings(self, word: str) -> dict[str, float]:
+        """The words of the graph's names that a word may stand for, and at what cost."""
+        bases = thesaurus.bases(word)
+        kin = {other for base in (word, *bases) for other in KIN.get(base, ())}
+        short = (w for w in self._spellings if len(w) > 2 and word.startswith(w) and w != word)
+        near = (w for w in self._spellings if not bases and len(word) > 4 and is_typo(word, w))
+        found: dict[str, float] = {}
+        for others, cost in (
+            (near, costs.MISSPELT),
+            (filter(doer_of, thesaurus.broader(word)), costs.SYNONYM + costs.RELATIVE),
+            (thesaurus.synonyms(word), costs.SYNONYM + costs.WORD_FORM),
+            (kin, costs.SYNONYM),
+            ((w for w in short if not thesaurus.bases(w) or len(w) == 3), costs.SYNONYM),
+            (thesaurus.relatives(word), costs.RELATIVE),
+            (bases, costs.WORD_FORM),
+            ([word], 0.0),
+        ):
+            found |= {stem(other): cost for other in sorted(others) if stem(other) in self._entries}
+        return found
+
+    def _kinds(self) -> Iterator[Entry]:
+        atlas = self._atlas
+        classes = sorted(atlas.rules.named_classes())
+        labels = atlas.lookup.snapshot.names.labels(classes)
+        for kind in classes:
+            if ends := atlas.ends_of(kind):
+                for name in dict.fromkeys((labels[kind], kind.local_name)):
+                    is_clause = not GLUE.isdisjoint(lower_words(name)[:1])  # has_amenity
+                    yield Entry(_stems(name), name, Category(ends, kind), costs.UNSAID * is_clause)
+        # What a `tourist id` identifies is a tourist, whatever its class is called.
+        literal = {field.predicate: field.holders for field in atlas.fields if not field.values}
+        pointed = {field.predicate: field.values for field in atlas.fields if field.values}
+        for predicate, holders in literal.items():
+            *words, last = lower_words(atlas.lookup.label(predicate)) or [""]
+            kind = atlas.classes.get(ends := holders & pointed.get(predicate, 0))
+            if words and last == "id" and kind:
+                name = " ".join(words)
+                yield Entry(_stems(name), name, Category(ends, kind), costs.WORD_FORM)
+
+    def _properties(self) -> Iterator[Entry]:
+        atlas, lookup = self._atlas, self._atlas.lookup
+        literal = {field.predicate: field.holders for field in atlas.fields if not field.values}
+        for field in atlas.fields:
+            predicate = field.predicate
+            for name, way in _STANDARD.get(predicate, {}).items() if field.values else ():
+                cost = costs.OWN_NAME + costs.UNSAID * (predicate == RDF.type and way[0])
+                if predicate != RDF.type or way[0] or field.values & ~UNCLASSED:
+                    yield Entry(_stems(name), name, field, cost, way)
+            # An order's `customer id` that leads to a customer means that customer's own.
+            if predicate != RDF.type and not field.values & literal.get(predicate, 0):
+                names = {lookup.label(predicate), predicate.local_name}
+                names.add(lookup.phrase(predicate, bool(field.values)).label)
+                if field.values in atlas.classes:  # a city's `state` is what "state" says anyway
+                    names = {n for n in names if set(stems(n)) != atlas.kind_words(field.values)}
+                yield from (Entry(_stems(name), name, field) for name in sorted(names))
+        own = Field(RDFS.label, atlas.everything)
+        for name in ("name", "full name"):
+            yield Entry(_stems(name), name, own, costs.OWN_NAME)
+
+
+def _parts(word: str) -> list[str]:
+    return [part for part in lower_words(word) if part not in GLUE and part != "co"]
+
+
+def _stems(name: str) -> tuple[str, ...]:
+    words = [part for word in content_words(name) if word not in GLUE for part in _split(word)]
+    last = lower_words(name)[-1:]
+    is_dated = last in (["from"], ["to"]) and _OMISSIBLE.intersection(map(stem, words))
+    return tuple(map(stem, words + last if is_dated else words))
+
+
+def _split(word: str) -> list[str]:
+    """`releasedate` is two words."""
+    if len(word) > 4 and word.isalpha() and not thesaurus.bases(word):
+        for cut in range(len(word) - 2, 2, -1):
+            head, tail = word[:cut], word[cut:]
+            if tail == "id" or (len(tail) > 3 and thesaurus.bases(head) and thesaurus.bases(tail)):
+                return [head, tail]
+        if word.endswith("name") and len(word) == 5 and word not in KIN:
+            return ["name"]
+    return [word]
+
+
+def _form(typed: list[str], entry: Entry) -> float:
+    """`director` is nearer to a property of that name than to `directed`."""
+    own = {word.removesuffix("s") for word in lower_words(entry.name)}
+    is_same = typed[-1].removesuffix("s") in own or own.intersection(thesaurus.bases(typed[-1]))
+    is_verb = typed[-1].endswith(("ed", "ing")) and typed[-1] not in own
+    return costs.WORD_FORM * ((not is_same) + is_verb)
+
+
+def _unsaid(entry: Entry, left: Sequence[str], said: set[str]) -> float:
+    cost = 0.0
+    for word in left:
+        if word in said:
+            cost += costs.UNSAID_ELSEWHERE
+        elif word in _OMISSIBLE:
+            cost += costs.UNSAID_GENERIC + costs.WORD_FORM * (word == "id")
+        else:
+            cost += costs.UNSAID + costs.RELATIVE * (word == entry.words[-1])
+    if isinstance(entry.target, Category):  # "games" for video games, sooner than "video"
+        return cost / 2 + costs.UNSAID * (entry.words[-1] in left and entry.words[-1] not in _OMISSIBLE) + costs.WORD_FORM * bool(left)
+    return cost

@@ -1,0 +1,151 @@
+"""Every phrase of a question, by where it starts."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from dialogue.composing import costs
+from dialogue.composing.atlas import Atlas
+from dialogue.composing.columns import Columns
+from dialogue.composing.glossary import Glossary
+from dialogue.composing.naming import Namer
+from dialogue.composing.operators import operator_phrases
+from dialogue.composing.phrases import Amount, Category, Comparing, Glue, Phrase, Property, Things, Use
+from dialogue.english import thesaurus
+from dialogue.english.plain import BEFORE_OF, FILLERS, GLUE, LINKING_VERBS, REQUESTS, STAND_INS
+from dialogue.english.text import is_plural, quoted, singular
+from dialogue.lookup import Lookup
+from dialogue.understanding.mentions import Question
+from kg import Op
+
+REQUEST, VERB, STOP = "<request>", "<verb>", "."
+_OF = Glue("of")
+_MOST_CHAINS = 12  # ways to take one run of possessives
+
+
+class Terrain:
+    """All that is worked out once for a graph."""
+
+    def __init__(self, lookup: Lookup) -> None:
+        self.lookup = lookup
+        self.atlas = Atlas(lookup)
+        self.columns = Columns(self.atlas)
+        self.glossary = Glossary(self.atlas)
+        self.namer = Namer(self.atlas)
+
+
+@lru_cache(maxsize=2)
+def terrain_for(lookup: Lookup) -> Terrain:
+    return Terrain(lookup)
+
+
+class Lattice:
+    def __init__(self, question: Question) -> None:
+        self.question = question
+        self.terrain = terrain = terrain_for(question.lexicon.lookup)
+        self.words = question.words()
+        self.marks = [_mark(question, n) for n in range(len(self.words))]
+        self.phrases: dict[int, list[Phrase]] = defaultdict(list)
+        self.add(terrain.glossary.phrases(question))
+        operators = list(operator_phrases(question))
+        self.add(operators)
+        self.add([p for p in terrain.namer.phrases(question) if not self._is_bound(p, operators)])
+        self.add([each for n in range(len(self.words)) for each in self._single(n)])
+        self.add(list(self._unnamed_kinds()))
+
+    def add(self, phrases: list[Phrase]) -> None:
+        for phrase in phrases:
+            self.phrases[phrase.start].append(phrase)
+
+    def add_possessives(self) -> None:
+        """`X's owner's age` is also `age of owner of X`, and `X writers` is `writers of X`."""
+        names = [p for each in self.phrases.values() for p in each if _is_a(p, Things)]
+        chains = names
+        while chains := sorted(self._longer(chains), key=lambda c: (-c.end, c.cost))[:_MOST_CHAINS]:
+            self.add(chains)
+
+    def uncovered(self) -> list[int]:
+        """The words that no phrase accounts for."""
+        spans = (range(p.start, p.end) for each in self.phrases.values() for p in each)
+        return sorted(set(range(len(self.words))).difference(*spans))
+
+    def _is_bound(self, name: Phrase, operators: list[Phrase]) -> bool:
+        """The 20 of `over 20` is a number, even if something has that value or that name."""
+        is_number = any(p[:2] == name[:2] and _is_a(p, Amount) for p in operators)
+        leading = (p.meanings[0] for p in operators if p.end == name.start)
+        return is_number and (
+            self.words[name.start - 1 : name.start] == ["than"]
+            or any(isinstance(each, Comparing) and each.op is not Op.EQ for each in leading)
+        )
+
+    def _longer(self, chains: list[Phrase]) -> Iterator[Phrase]:
+        for chain in chains:
+            is_owner = self.words[chain.end : chain.end + 1] == ["'s"]
+            for phrase in self.phrases.get(chain.end + is_owner, ()):
+                first, last = phrase.meanings[0], phrase.meanings[-1]
+                if not (isinstance(first, Property) and isinstance(last, Property)):
+                    continue
+                is_bare = len(chain.meanings) == 1 and first.field.values and chain.start
+                if first.use is Use.NOUN and (is_owner or is_bare):
+                    meanings = (*phrase.meanings, _OF, *chain.meanings)
+                    cost = chain.cost + phrase.cost + costs.LONGER_NAME * is_owner
+                    yield Phrase(chain.start, phrase.end, meanings, cost, chain.remark)
+
+    def _single(self, n: int) -> Iterator[Phrase]:
+        token, glossary = self.question.tokens[n], self.terrain.glossary
+        word = token.word
+        if token.quoted:
+            return
+        if word in GLUE:
+            yield Phrase(n, n + 1, (Glue(word),))
+            return
+        before = self.words[n - 1] if n and not self.marks[n] else STOP
+        if word in REQUESTS and before in (STOP, "and", "please", "also", "you", "to", *_ADVERBS):
+            yield Phrase(n, n + 1, (Glue(REQUEST),))
+        is_listed = before in ("and", "or") or self.marks[n] == ","
+        is_of = self.words[n + 1 : n + 2] == ["of"]
+        if singular(word) in FILLERS or (singular(word) in BEFORE_OF and is_of and not is_listed):
+            cost = costs.FILLER + costs.SYNONYM * (is_listed or singular(word) in BEFORE_OF)
+            yield Phrase(n, n + 1, (Glue(singular(word)),), cost)
+        if (before, word) in (("in", "total"), ("by", "name")) or word in ("total", "name"):
+            is_idiom = before in ("in", "by", "with", "whose") or self.words[n - 2 : n] == ["with", "the"]
+            yield Phrase(n, n + 1, (Glue(word),), costs.FILLER + costs.LOOSE_END * (not is_idiom))
+        if word in STAND_INS or singular(word) in STAND_INS:
+            anything = Category(self.terrain.atlas.everything, None, is_plural(word))
+            yield Phrase(n, n + 1, (anything,), costs.FILLER)
+        if LINKING_VERBS.intersection(thesaurus.bases(word)) and not glossary.is_link(word):
+            is_naming = word in ("named", "called", "titled")
+            if before not in ("the", "a", "an", "each") or word.endswith(("ed", "ing")):
+                yield Phrase(n, n + 1, (Glue("named" if is_naming else VERB),), costs.LINKING_VERB)
+        if readings := glossary.readings(word):
+            yield Phrase(n, n + 1, (Glue(VERB, frozenset(readings)),), costs.ECHO * (1 + is_listed))
+
+    def _unnamed_kinds(self) -> Iterator[Phrase]:
+        """A list of triples has no classes, so its things go by any noun that has no other use."""
+        untyped = self.terrain.atlas.untyped
+        if not untyped or self.terrain.atlas.classes:
+            return
+        for n, token in enumerate(self.question.tokens):
+            is_known = any(p.cost < costs.SYNONYM for p in self.phrases[n] if not _is_a(p, Things))
+            is_noun = thesaurus.parts_of_speech(token.word).startswith("n")
+            if is_noun and not is_known and self.question.text[token.start].islower():
+                remark = f"The graph names no kinds, so {quoted(token.word)} narrows nothing."
+                anything = Category(untyped, None, is_plural(token.word))
+                yield Phrase(n, n + 1, (anything,), costs.UNNAMED_KIND - costs.SYNONYM, remark)
+
+
+_ADVERBS = ("just", "only", "then", "now", "i", "not", "us", "me")
+
+
+def _is_a(phrase: Phrase, meaning: type) -> bool:
+    return len(phrase.meanings) == 1 and isinstance(phrase.meanings[0], meaning)
+
+
+def _mark(question: Question, n: int) -> str | None:
+    """The punctuation before a word: a comma, a bracket or the end of a sentence."""
+    tokens = question.tokens
+    gap = question.text[tokens[n - 1].end : tokens[n].start] if n else ""
+    if re.search(r"[?!;]|\.\s", gap):
+        return STOP
+    return "," if re.search("[,:]", gap) else "(" if "(" in gap else None

@@ -1,0 +1,116 @@
+"""What a run of words may mean: a noun that the graph has, an operator, or nothing."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from dialogue.composing.atlas import Field
+from dialogue.english.degrees import Degree
+from dialogue.english.numbers import Quantity
+from kg import Op, Term, Total
+
+
+class Use(Enum):
+    """How a property's words stand in the sentence."""
+
+    NOUN = auto()
+    ACTIVE = auto()
+    PASSIVE = auto()
+
+
+class Category(NamedTuple):
+    """Things of a class; with none, any things of those kinds."""
+
+    ends: int
+    kind: Term | None = None
+    is_plural: bool = False
+
+
+class Property(NamedTuple):
+    field: Field
+    holders: int
+    use: Use = Use.NOUN
+    # For a noun, whether it stands for the value; for a verb, whether the holder comes before it.
+    forward: bool | None = True
+    deep: bool = False
+    key: str | None = None  # the "id" of "manager id", where that leads to a thing
+    names: int = 0  # the holders that it names: "customer name"
+    is_plural: bool = False
+
+
+class Things(NamedTuple):
+    terms: tuple[Term, ...]
+    ends: int
+    predicates: frozenset[Term] | None = None  # all that they take part in, if they have no class
+
+
+class Value(NamedTuple):
+    field: Field
+    holders: int
+    terms: tuple[Term, ...]
+
+
+class Totalling(NamedTuple):
+    total: Total
+    asks: bool = False  # "how many"
+
+
+class Extreme(NamedTuple):
+    """`the oldest`, `the 3 largest`, `the most`, `the most common`."""
+
+    degree: Degree
+    count: int | None = None
+    is_commonest: bool = False
+
+
+class Comparing(NamedTuple):
+    op: Op
+    nouns: tuple[str, ...] = ()
+    needs_than: bool = False
+
+
+class Amount(NamedTuple):
+    """A number, a date or a text to compare with. With no operator, the last one said applies."""
+
+    bounds: tuple[tuple[Op | None, Quantity | str], ...]
+    nouns: tuple[str, ...] = ()
+    is_count: bool = False  # "twice", "3 times"
+
+
+class Wanting(NamedTuple):
+    """`when`, `where`, `how old`."""
+
+    nouns: tuple[str, ...]
+
+
+class Ordering(NamedTuple):
+    descending: bool | None = None
+    nouns: tuple[str, ...] = ()
+
+
+class Mark(Enum):
+    NOT = auto()
+    EACH = auto()
+    SAME = auto()
+    DEEP = auto()
+
+
+class Glue(NamedTuple):
+    """A word passed over. One that `echoes` must turn out to be in a name that the reading uses."""
+
+    word: str
+    echoes: frozenset[str] = frozenset()
+
+
+Noun = Category | Property | Things | Value
+Operator = Totalling | Extreme | Comparing | Amount | Wanting | Ordering | Mark
+Meaning = Noun | Operator | Glue
+
+
+class Phrase(NamedTuple):
+    """Most have one meaning. A possessive or a taught phrase has several, taken in turn."""
+
+    start: int
+    end: int
+    meanings: tuple[Meaning, ...]
+    cost: float = 0.0
+    remark: str | None = None

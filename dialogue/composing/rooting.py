@@ -1,0 +1,205 @@
+"""A finished draft as a Plan, hung from the thing that the question is about."""
+
+from dataclasses import replace
+
+from dialogue.composing.draft import Draft, Spot
+from dialogue.composing.lattice import Lattice, Terrain
+from dialogue.plan import Bar, Measure, Node, Plan, Sorting, Test, Top
+from dialogue.understanding.lexicon import stem
+from kg import Op, Total
+from kg.vocabulary import RDFS, SKOS
+
+_HIERARCHIES = {RDFS.subClassOf, RDFS.subPropertyOf, SKOS.broader, SKOS.narrower}
+_NAME_PARTS = ({"first", "given", "personal", "fname"}, {"last", "family", "surname", "lname"})
+
+
+def plan_of(lattice: Lattice, draft: Draft) -> Plan | None:
+    draft = _others(_compared(_columns(lattice.terrain, draft)))
+    draft = _depths(lattice, _togetherness(lattice, draft))
+    measures = [(x.scope, x.measure.node) for x in (*draft.bars, *draft.bests) if x.measure]
+    for root in _roots(lattice, draft):
+        order, spots = _hung(draft, root)
+        hung = draft.but(spots=spots)
+        if all(node in order and scope in hung.lineage(node) for scope, node in measures):
+            return _plan(lattice.terrain, hung, order)
+    return None
+
+
+def _columns(terrain: Terrain, draft: Draft) -> Draft:
+    """Finds what each column really shows: a thing for its `name`, a key for its `id`."""
+    columns: list[Measure] = []
+    for measure in draft.columns:
+        spot, holder = draft.spots[measure.node], draft.holder(measure.node)
+        shown = []
+        if spot.predicate == RDFS.label and not spot.ends and not spot.tests:
+            shown = _name_parts(terrain, draft.spots[holder].ends) if not measure.total else []
+            draft = draft.change(measure.node, predicate=None)
+            measure = measure._replace(node=holder)
+        elif spot.key and not measure.total and (key := terrain.columns.key_of(spot.ends, spot.key)):
+            shown = [key.predicate]
+        elif not spot.ends and (spot.negated or spot.choice is not None) and spot.predicate:
+            shown = [spot.predicate]
+        for predicate in shown:
+            draft, node = draft.grow(Spot(0, holder, predicate))
+            columns.append(measure._replace(node=node))
+        columns += [] if shown else [measure]
+    gone = {n for n, s in enumerate(draft.spots) if s.predicate is None and s.parent is not None}
+
+    def moved(node: int) -> int:
+        return draft.holder(node) if node in gone else node
+
+    return draft.but(
+        columns=tuple(dict.fromkeys(columns)),
+        groups=tuple(map(moved, draft.groups)),
+        bars=tuple(bar._replace(scope=moved(bar.scope)) for bar in draft.bars),
+        bests=tuple(best._replace(scope=moved(best.scope)) for best in draft.bests),
+        order=tuple(x._replace(measure=x.measure._replace(node=moved(x.measure.node))) for x in draft.order),
+    )
+
+
+def _name_parts(terrain: Terrain, ends: int) -> list:
+    fields = [f for f in terrain.atlas.fields_of(ends) if not f.values and f.holders & ends == ends]
+    words = {f.predicate: terrain.columns.words(f.predicate) for f in fields}
+    parts = [
+        [p for p, said in words.items() if part.intersection(said) and said[-1].endswith("name")][:1]
+        for part in _NAME_PARTS
+    ]
+    return parts[0] + parts[1] if all(parts) else []
+
+
+def _compared(draft: Draft) -> Draft:
+    for target, op, measure in draft.references:
+        total = measure.total or (Total.MAXIMUM if op in (Op.GT, Op.GE) else Total.MINIMUM)
+        test = Test(op, measure._replace(total=total), measure.scale)
+        old = draft.spots[target].tests or ((),)
+        draft = draft.change(target, tests=tuple((*each, test) for each in old))
+    return draft
+
+
+def _others(draft: Draft) -> Draft:
+    """Going out from a named thing by a property, and straight back by it, gives the others."""
+    for index, spot in enumerate(draft.spots):
+        ends = [(far, draft.spots[edge], outward) for far, edge, outward in draft.edges(index)]
+        for far, edge, outward in ends if not spot.tests else ():
+            for near, other, way in ends:
+                is_back = near != far and (edge.predicate, outward) == (other.predicate, way)
+                is_plain = not (edge.negated or other.negated or draft.spots[near].is_identified)
+                if is_back and is_plain and draft.spots[far].is_identified and draft.spots[near].ends:
+                    if draft.spots[far].other_than is None:
+                        draft = draft.change(near, other_than=far)
+    return draft
+
+
+def _togetherness(lattice: Lattice, draft: Draft) -> Draft:
+    """`The capitals of A and B` is either's, and shows which; `in both A and B` is not."""
+    first = draft.columns[0].node if draft.columns else 0
+    for index, spot in enumerate(draft.spots):
+        if not spot.apart or "both" in lattice.words or spot.tests[0][0].op is not Op.EQ:
+            continue
+        path = draft.path(draft.holder(first), index) or []
+        atlas = lattice.terrain.atlas
+        is_many = any(atlas.is_many(draft.spots[n].predicate or RDFS.label, way) for n, way in path)
+        is_owner = draft.holder(index) == draft.spots[first].parent and draft.spots[first].outward
+        if not is_many or is_owner:
+            draft = draft.change(index, apart=False)
+    return draft
+
+
+def _depths(lattice: Lattice, draft: Draft) -> Draft:
+    """A yes-or-no question about a hierarchy is about all its levels, unless it says `direct`."""
+    is_direct = any(stem(word) == "direct" for word in lattice.words)
+    for index, spot in enumerate(draft.spots):
+        is_implied = not draft.columns and spot.predicate in _HIERARCHIES and not is_direct
+        if spot.ends and spot.parent is not None and (draft.deep or is_implied):
+            is_chain = lattice.terrain.atlas.image(spot.predicate, True, -1) != 0
+            draft = draft.change(index, deep=spot.deep or (is_chain and spot.said))
+    return draft
+
+
+def _roots(lattice: Lattice, draft: Draft) -> list[int]:
+    if not draft.columns:
+        return [0]
+    first = draft.columns[0].node
+    scopes = [x.scope for x in (*draft.bests, *draft.bars) if not draft.is_enclosed(x.scope)]
+    atlas, holder = lattice.terrain.atlas, draft.holder(first)
+    is_value = bool(draft.children(first))
+    for index, spot in enumerate(draft.spots):
+        path = draft.path(holder, index) or [] if spot.apart else None
+        if path is not None:
+            steps = ((draft.spots[n].predicate or RDFS.label, way) for n, way in path)
+            is_value |= not any(atlas.is_many(*step) for step in steps)
+    leading = [scope for scope in scopes if draft.groups or not draft.spots[scope].ends]
+    return [*leading, first if is_value else holder, *scopes]
+
+
+def _hung(draft: Draft, root: int) -> tuple[list[int], tuple[Spot, ...]]:
+    """The spots with their edges turned to lead away from a new root, and their order from it."""
+    spots, line = list(draft.spots), draft.lineage(root)
+    for child, parent in zip(line, line[1:], strict=False):
+        edge = draft.spots[child]
+        spots[parent] = spots[parent]._replace(
+            parent=child, predicate=edge.predicate, outward=not edge.outward, deep=edge.deep
+        )
+    spots[root] = spots[root]._replace(parent=None, predicate=None, outward=True, deep=False)
+    order = [root, *(n for n, spot in enumerate(spots) if spot.parent is None and n != root)]
+    for index in order:
+        below = [n for n, spot in enumerate(spots) if spot.parent == index and spot.predicate]
+        order += below
+    return order, tuple(spots)
+
+
+def _plan(terrain: Terrain, draft: Draft, order: list[int]) -> Plan:
+    number = {old: new for new, old in enumerate(order)}
+
+    def renumbered(measure: Measure) -> Measure:
+        return measure._replace(node=number[measure.node])
+
+    def test_of(test: Test) -> Test:
+        is_other = isinstance(test.operand, Measure)
+        return test._replace(operand=renumbered(test.operand)) if is_other else test  # type: ignore[arg-type]
+
+    nodes = tuple(
+        Node(
+            None if spot.parent is None else number[spot.parent],
+            spot.predicate,
+            spot.outward,
+            spot.kind or (None if spot.is_identified else terrain.atlas.classes.get(spot.ends)),
+            tuple(tuple(map(test_of, each)) for each in spot.tests),
+            spot.apart,
+            spot.negated,
+            spot.choice,
+            spot.deep,
+            None if spot.other_than is None else number[spot.other_than],
+        )
+        for spot in (draft.spots[old] for old in order)
+    )
+    has_totals = any(m.total for m in (*draft.columns, *(x.measure for x in draft.order)))
+    tops = tuple(
+        Top(
+            number[scope],
+            renumbered(measure),
+            extreme.degree.is_up,
+            extreme.count,
+            within=bool(draft.groups) and scope not in draft.groups and not has_totals,
+        )
+        for scope, extreme, measure in draft.bests
+        if measure
+    )
+    is_grouped = has_totals or any(top.within for top in tops)
+    plan = Plan(
+        nodes,
+        tuple(map(renumbered, draft.columns)),
+        tuple(dict.fromkeys(number[n] for n in _groups(draft))) if is_grouped else (),
+        tuple(Bar(number[scope], renumbered(measure), test) for scope, measure, test in draft.bars),
+        tops,
+        tuple(Sorting(renumbered(measure), descending) for measure, descending in draft.order),
+    )
+    return replace(plan, remarks=tuple(dict.fromkeys(draft.remarks)))
+
+
+def _groups(draft: Draft) -> list[int]:
+    """Things that are named by several columns are told apart, even if those agree."""
+    totalled = {draft.holder(m.node) for m in draft.columns if m.total}
+    plain = [draft.holder(m.node) for m in draft.columns if not m.total]
+    own = [holder for holder in plain if plain.count(holder) > 1 and holder not in totalled]
+    return [n for n in (*draft.groups, *own) if n not in totalled or not draft.spots[n].ends]

@@ -1,0 +1,289 @@
+"""What each phrase does to a draft."""
+
+from collections.abc import Iterator
+
+from dialogue.composing import costs
+from dialogue.composing.anchoring import COMPLEMENT
+from dialogue.composing.conditions import compare, profile_of, referring, tested
+from dialogue.composing.draft import NOWHERE, Draft, Loose, Spot
+from dialogue.composing.lattice import REQUEST, STOP, VERB, Terrain
+from dialogue.composing.nouns import mirrored, nearest_subject, place
+from dialogue.composing.parts import as_head, asked, ranked
+from dialogue.composing.phrases import (
+    Amount,
+    Category,
+    Comparing,
+    Extreme,
+    Glue,
+    Mark,
+    Meaning,
+    Noun,
+    Ordering,
+    Property,
+    Things,
+    Totalling,
+    Use,
+    Value,
+    Wanting,
+)
+from dialogue.english.verbs import BE, DO, HAVE
+from dialogue.plan import Measure, Test
+from dialogue.understanding.tokens import WH_WORDS
+from kg import Op, Scale, Total
+
+_LISTING = {",", "and", "along", "well", "together", "plus"}
+_RESTRICTING = {*HAVE, "having", "with", "whose", "who", "which", "that", "where", VERB}
+_OPENING = {STOP, ",", "and", "also"}
+
+
+def advance(terrain: Terrain, draft: Draft, meaning: Meaning, leads: bool) -> Iterator[Draft]:
+    """`leads` says that the next word may begin a noun, which this one may then qualify."""
+    if draft.modifying and not isinstance(meaning, Category | Property | Things | Value):
+        if meaning != Glue("'s"):
+            return
+        draft = draft.but(modifying=False)
+    match meaning:
+        case Glue():
+            yield from _glue(terrain, draft, meaning)
+        case Category() | Property() | Things() | Value():
+            yield from _noun(terrain, draft, meaning, leads)
+        case Amount():
+            yield from compare(terrain, draft, meaning)
+        case Totalling():
+            yield from _totalling(draft, meaning)
+        case Extreme():
+            yield from _extreme(draft, meaning)
+        case Comparing() if not draft.waiting.comparing:
+            draft = draft.wait(comparing=meaning)
+            yield from (draft, *referring(terrain, draft))
+        case Wanting() if not draft.columns or _OPENING.intersection(draft.cue):
+            yield draft.but(wanted=(*draft.wanted, meaning.nouns), expecting=False)
+        case Ordering():
+            yield from _ordering(draft, meaning)
+        case Mark():
+            yield from _mark(draft, meaning)
+
+
+def _glue(terrain: Terrain, draft: Draft, glue: Glue) -> Iterator[Draft]:
+    word, cue, waiting = glue.word, draft.cue, draft.waiting
+    if glue.echoes:
+        draft = draft.but(echoes=draft.echoes | {glue.echoes})
+    is_opening = not draft.spots[draft.inherited :] or bool(_OPENING.intersection(cue[-1:]))
+    if word in ("when", "where") and not draft.columns and not draft.restricting and is_opening:
+        return  # it asks for something
+    draft = draft.but(cue=(*cue, word))
+    if word == "than" and waiting.comparing and waiting.comparing.needs_than:
+        draft = draft.wait(comparing=waiting.comparing._replace(needs_than=False))
+        yield from referring(terrain, draft)
+    elif word == STOP:
+        draft = _flushed(draft)
+        earlier = draft.columns or draft.earlier
+        draft = draft.but(earlier=earlier, columns=(), listing=False, expecting=True, last=None)
+    elif word == REQUEST or (word in WH_WORDS and not draft.columns and not draft.wanted):
+        is_relative = word != REQUEST and draft.restricting and not is_opening
+        draft = draft.but(expecting=draft.expecting or not is_relative)
+    elif word == "what" and is_opening:
+        draft = draft.but(expecting=True)
+    elif word in DO and draft.expecting and WH_WORDS.intersection(cue[-1:]):
+        draft = draft.but(expecting=False)  # what is asked for is the verb's object
+    elif word in _LISTING and draft.listing and not waiting.sorts:
+        draft = draft.but(expecting=True)
+    elif word == "by" and draft.sorts_by is not None and not draft.order:
+        yield draft.wait(costs.LONGER_NAME / 2, sorts=True)
+    elif word in _RESTRICTING and (draft.columns or draft.heads):
+        is_in_list = draft.expecting and bool(draft.columns)
+        draft = draft.but(restricting=draft.restricting or not is_in_list, listing=is_in_list)
+    if waiting.sorts and draft.order and word not in _LISTING and not _LISTING.intersection(cue):
+        draft = draft.wait(sorts=False)
+    yield draft
+
+
+def _flushed(draft: Draft) -> Draft:
+    """A superlative that no noun follows is said of the subject: `which is the oldest`."""
+    extreme = draft.waiting.extreme
+    if not extreme or not draft.heads:
+        return draft
+    things = [head for head in draft.heads if draft.spots[head].ends]
+    if not extreme.degree.nouns or extreme.is_commonest:
+        return ranked(draft, draft.heads[0], extreme).wait(totals=())
+    scope = things[0] if things else draft.holder(draft.heads[0])
+    last = draft.last
+    if last and not draft.spots[last.node].ends and last.scale is not Scale.TEXT:
+        if any(each.measure == last for each in draft.loose):  # "whose price is the highest"
+            return ranked(draft.settle(last.node), scope, extreme, last)
+    return ranked(draft, scope, extreme, Measure(scope, Total.ANY))
+
+
+def flush(draft: Draft) -> Draft:
+    return _flushed(draft)
+
+
+def _noun(terrain: Terrain, before: Draft, noun: Noun, leads: bool) -> Iterator[Draft]:
+    is_verb = isinstance(noun, Property) and noun.use is not Use.NOUN
+    if before.waiting.comparing and not before.waiting.comparing.needs_than:
+        return
+    if before.modifying and is_verb:
+        return
+    subject = nearest_subject(before) if before.waiting.same else NOWHERE
+    for draft in _cheapest(list(place(terrain.atlas, before, noun))):
+        if isinstance(noun, Things | Value):
+            found = _name(terrain, before, draft, noun, leads)
+        elif is_verb:
+            found = _verb(terrain, before, draft, leads)
+        else:
+            found = _common_noun(terrain, before, draft, leads)
+        for each in found:
+            if each.waiting.same and not each.modifying and not isinstance(noun, Things | Value):
+                twin = mirrored(each, subject) if subject != NOWHERE else None
+                yield from [twin.but(cue=())] if twin else []
+            else:
+                yield each.but(cue=_kept(before, each))
+
+
+def _kept(before: Draft, draft: Draft) -> tuple[str, ...]:
+    """The small words before a modifier are its noun's too."""
+    return tuple(w for w in before.cue if w not in ("or", "#")) if draft.modifying else ()
+
+
+def _cheapest(drafts: list[Draft]) -> list[Draft]:
+    least = min((draft.cost for draft in drafts), default=0.0)
+    return [draft for draft in drafts if draft.cost < least + costs.LOOSE_END]
+
+
+def _name(
+    terrain: Terrain, before: Draft, draft: Draft, noun: Things | Value, leads: bool
+) -> Iterator[Draft]:
+    """A name leaves the operators waiting, unless it stands for its holders: `how many dogs`."""
+    waiting = draft.waiting
+    draft = draft.but(after_verb=False, modifying=False, listing=False, last=None)
+    is_awaited = bool(waiting.totals or waiting.extreme or waiting.amount or waiting.each)
+    is_bare = COMPLEMENT.union(BE, DO, HAVE).isdisjoint(before.cue[-2:]) or not before.spots
+    if isinstance(noun, Value) and is_bare and (is_awaited or draft.expecting):
+        holder = draft.holder(draft.focus)
+        head = draft.change(holder, costs.WORD_FORM, named=True).but(focus=holder, open=NOWHERE)
+        yield from as_head(terrain, before, head, holder)
+    if leads:
+        yield draft.but(costs.WORD_FORM / 2, modifying=True)
+    heads = (*draft.heads, draft.focus) if isinstance(noun, Things) else draft.heads
+    cost = costs.AGAINST_GRAMMAR * (is_awaited and is_bare)
+    yield draft.but(cost, heads=heads, restricting=True)
+
+
+def _verb(terrain: Terrain, before: Draft, draft: Draft, leads: bool) -> Iterator[Draft]:
+    draft = draft.but(after_verb=True, modifying=False, listing=False, restricting=True)
+    if profile := profile_of(terrain, draft, draft.focus):
+        measure = Measure(draft.focus, None, profile.scale)
+        is_new = draft.focus >= len(before.spots)
+        draft = draft.but(last=measure, loose=draft.loose + (Loose(measure, False),) * is_new)
+        yield draft
+        if draft.waiting.extreme and profile.is_ordered:  # "the highest rated"
+            extreme, holder = draft.waiting.extreme, draft.holder(draft.focus)
+            yield ranked(draft.settle(draft.focus), holder, extreme, measure)
+    elif not before.spots and draft.expecting:  # "who owns": the one before the verb is asked for
+        for each in as_head(terrain, before, draft.change(draft.focus, named=True), draft.focus):
+            yield each.but(listing=False, restricting=True)
+    else:
+        yield draft.but(last=None)
+
+
+def _common_noun(terrain: Terrain, before: Draft, draft: Draft, leads: bool) -> Iterator[Draft]:
+    node = draft.focus
+    is_abrupt = not before.cue and before.last is not None and not before.after_verb
+    cost = costs.REPEATED * (is_abrupt and not before.modifying and before.waiting == draft.waiting)
+    draft = draft.but(cost, after_verb=False, modifying=False)
+    holder = draft.holder(node)
+    is_named = holder != node and draft.spots[holder].named and holder not in draft.heads
+    for each in as_head(terrain, before, draft, node):
+        yield each.but(heads=(*each.heads, holder)) if is_named else each
+    if not leads:
+        return
+    modifier = draft.but(costs.WORD_FORM, modifying=True, last=None)
+    profile, extreme = profile_of(terrain, draft, node), draft.waiting.extreme
+    if profile and profile.yes:
+        yield tested(modifier, node, Test(Op.EQ, profile.yes))
+    elif profile and extreme and profile.is_ordered:
+        yield ranked(modifier, draft.holder(node), extreme, Measure(node, None, profile.scale))
+    elif profile:
+        yield modifier.but(loose=(*draft.loose, Loose(Measure(node), False)))
+    else:
+        yield modifier
+        if extreme and extreme.degree.nouns:  # "the oldest student's name"
+            yield ranked(modifier.but(-costs.WORD_FORM), node, extreme, Measure(node, Total.ANY))
+        if draft.waiting.each:
+            yield modifier.but(groups=(*draft.groups, node)).wait(-costs.WORD_FORM, each=False)
+
+
+def _totalling(draft: Draft, totalling: Totalling) -> Iterator[Draft]:
+    waiting, total = draft.waiting, totalling.total
+    if draft.references and draft.after_verb and draft.focus == draft.references[-1].measure.node:
+        last = draft.references[-1]
+        last = last._replace(measure=last.measure._replace(total=total))
+        yield draft.but(references=(*draft.references[:-1], last))
+        return
+    if totalling.asks:
+        is_adding = bool(draft.columns) and "and" in draft.cue
+        if draft.waiting.comparing or (draft.columns and not is_adding and "," not in draft.cue):
+            return
+        draft = draft.but(expecting=True, cue=(*draft.cue, "many"))
+    if waiting.extreme and _LISTING.intersection(draft.cue[-2:]):
+        draft = _as_total(draft)
+    yield draft.wait(totals=tuple(dict.fromkeys((*draft.waiting.totals, total))))
+
+
+def _as_total(draft: Draft) -> Draft:
+    """In a list of totals, `highest` is one more."""
+    extreme = draft.waiting.extreme
+    total = Total.MAXIMUM if extreme and extreme.degree.is_up else Total.MINIMUM
+    return draft.wait(extreme=None, totals=(*draft.waiting.totals, total))
+
+
+def _extreme(draft: Draft, extreme: Extreme) -> Iterator[Draft]:
+    waiting = draft.waiting
+    is_listed = _LISTING.intersection(draft.cue[-2:]) and (waiting.extreme or waiting.totals)
+    if is_listed and not extreme.count:
+        draft = _as_total(draft) if waiting.extreme else draft
+        yield _as_total(draft.wait(extreme=extreme))
+    elif not waiting.extreme and not waiting.comparing:
+        yield draft.wait(extreme=extreme)
+
+
+def _ordering(draft: Draft, ordering: Ordering) -> Iterator[Draft]:
+    draft = _flushed(draft)
+    descending = draft.waiting.descending if ordering.descending is None else ordering.descending
+    draft = draft.but(sorts_by=ordering.nouns or draft.sorts_by or (), cue=(), last=None)
+    if draft.order:
+        last = draft.order[-1]
+        is_down = last.descending if descending is None else descending
+        if "age" in ordering.nouns and last.measure.scale is Scale.TEXT:
+            is_down = not is_down  # from old to young, by date of birth
+        yield draft.but(order=(*draft.order[:-1], last._replace(descending=is_down)))
+        return
+    draft = draft.wait(descending=descending)
+    yield draft.wait(sorts=False)
+    if draft.columns or draft.earlier:
+        yield draft.wait(costs.LONGER_NAME / 2, sorts=True).but(expecting=False)
+
+
+def _mark(draft: Draft, mark: Mark) -> Iterator[Draft]:
+    if mark is Mark.DEEP:
+        yield draft.but(deep=True)
+    elif mark is Mark.SAME:
+        yield draft.wait(same=True)
+    elif mark is Mark.EACH:
+        cue = draft.cue if draft.cue or not draft.columns else ("per",)
+        yield draft.wait(each=True).but(cue=cue)
+    elif not draft.waiting.negated:
+        draft = draft.but(listing=False, restricting=True, expecting=draft.expecting and not draft.columns)
+        yield draft.wait(negated=True)
+        yield from _denied_of_a_value(draft)
+
+
+def _denied_of_a_value(draft: Draft) -> Iterator[Draft]:
+    """`Studios that never…`, where a studio is only a value that films have, denies it of all."""
+    shown = draft.columns or draft.earlier
+    spot = draft.spots[shown[0].node] if shown else None
+    if spot and not spot.ends and spot.parent is not None and not draft.spots[spot.parent].named:
+        ends = draft.spots[spot.parent].ends
+        other = Spot(ends, shown[0].node, spot.predicate, outward=False, negated=True, said=True)
+        draft, index = draft.grow(other, costs.LONGER_NAME / 2)
+        yield draft.but(focus=index, open=index, after_verb=True, last=None, cue=())

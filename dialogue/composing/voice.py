@@ -1,0 +1,60 @@
+"""Whether a property is used as a noun or a verb, and which way round.
+
+The data must not settle this where the words do. If nothing depends on X, the answer is
+"nothing", and not what X depends on.
+"""
+
+from collections.abc import Iterator
+
+from dialogue.composing import costs
+from dialogue.composing.atlas import Field
+from dialogue.composing.phrases import Use
+from dialogue.english import thesaurus
+from dialogue.english.phrases import Form, Phrase
+from dialogue.english.verbs import BE, doer_of, is_participle, verb_of
+from dialogue.understanding.mentions import Question, Span
+from dialogue.understanding.tokens import ARTICLES, POSSESSIVES
+from kg.words import lower_words
+
+_BEFORE_A_NOUN = {*ARTICLES, *POSSESSIVES, "whose", "'s", "each", "same", "many", "of", "all"}
+
+
+def uses(question: Question, span: Span, field: Field) -> Iterator[tuple[Use, bool | None, float]]:
+    """Each way to take the words, with Property.forward for it, and its cost."""
+    phrase = question.lexicon.lookup.phrase(field.predicate, bool(field.values))
+    words = lower_words(question.typed(span)) or [""]
+    before, after = question.words(0, span.start), question.words(span.end)
+    word = words[0] if verb_of(words[0]) and len(words) > 1 else words[-1]
+    verb = verb_of(word)
+    is_past = is_participle(word) or (verb is not None and word == verb.past != verb.base)
+    is_past &= verb is None or word != verb.base
+    speech = thesaurus.parts_of_speech(word)
+    is_introduced = bool(_BEFORE_A_NOUN.intersection(before[-1:])) or after[:1] == ["of"]
+    is_verb = is_past or ((verb is not None or "v" in speech) and not is_introduced)
+    is_verb &= not doer_of(word) or verb is not None
+    is_noun = not is_verb or is_introduced or (not is_past and "n" in speech) or len(words) > 1
+    if is_noun or not field.values:
+        is_doer = bool(doer_of(word)) and phrase.form in (Form.VERB, Form.STATE, Form.EVENT)
+        is_doer &= word not in phrase.words
+        forward = not field.values or not (is_doer or phrase.form is Form.NOUN_OF)
+        yield Use.NOUN, forward, costs.RELATIVE * (not is_noun)
+    if is_verb:
+        holder_acts = _holder_acts(phrase, after)
+        is_passive = is_past and (after[:1] == ["by"] or bool(BE.intersection(before[-2:])))
+        if phrase.form is Form.STATE or not field.values:
+            yield Use.ACTIVE, True, 0.0
+        elif is_passive:
+            yield Use.PASSIVE, None if holder_acts is None else not holder_acts, 0.0
+        else:
+            yield Use.ACTIVE, holder_acts, 0.0
+            if is_past and holder_acts is not None and not after:  # "the products ordered"
+                yield Use.PASSIVE, not holder_acts, costs.SYNONYM
+
+
+def _holder_acts(phrase: Phrase, after: list[str]) -> bool | None:
+    """None where the name leaves it open: "stars X" and "stars in X" are opposites."""
+    if phrase.form is Form.PASSIVE:
+        return False
+    if phrase.form is Form.NOUN:
+        return False if len(phrase.words) == 1 and doer_of(phrase.words[0]) else None
+    return None if after[:1] in (["in"], ["with"]) and len(phrase.words) == 1 else True

@@ -1,0 +1,95 @@
+"""Words that add nothing to a question, and words that name the same column."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# They hold a question together. Some decide what the next noun attaches to.
+GLUE = _words(
+    """a an the of for in on at by with as to from into within across among amongst through via
+    about 's that which who whom whose what where when there here is are was were be been being am
+    do does did has have had having can could would will may and or but both either also too
+    well along together plus all any some it its they them their he she him her his this these
+    those we us our you your i me my please just only still currently now then so ok okay yet ever
+    already respectively respective corresponding different distinct unique various whether if
+    than while itself themselves up out overall altogether directly direct"""
+)
+REQUESTS = _words(
+    """show list find give return tell display get count compute calculate report provide name
+    identify retrieve fetch print select see know want need like look search output include
+    present determine state indicate take"""
+)
+# Nouns for whatever is recorded.
+FILLERS = _words(
+    "record entry information info data detail result table database list row value graph system"
+)
+# The same, before "of": "what kind of", "the name of".
+BEFORE_OF = _words("kind type sort group set name combination")
+# Nouns for any thing at all.
+STAND_INS = _words(
+    """thing one item entry record everything anything something entity person people someone
+    somebody anyone anybody everyone individual member"""
+)
+# Verbs that say no more than that two things go together. "Quit" or "reject" would say more.
+LINKING_VERBS = _words(
+    """accommodate affiliate appear apply assign associate attach attend base bear become belong
+    bring build buy call carry classify come comprise conduct connect consist contain correspond
+    cover create cross deliver describe earn employ engage enrol enroll exist experience fall
+    feature file find flow gain get give go handle happen hold host identify include involve issue
+    join keep know label lie link list live locate maintain make manufacture mark match mention
+    name note obtain occupy occur offer operate organise organize originate own participate pass
+    pay perform place play possess post present process produce provide publish purchase put reach
+    receive record refer register relate represent reside run score sell send serve set share show
+    sit situate specify spend stand stay store study submit supply support take teach title train
+    travel undergo use utilize visit work write"""
+)
+# Part of a property's name that a question may leave out: "the status" for status_code.
+OMISSIBLE = _words(
+    """code name detail details description number id value text type date amount count total yn
+    flag ref reference info datetime time year"""
+)
+YES = _words("yes y true t 1 x")
+NO = _words("no n false f 0")
+
+# Words that column names use for one another, beyond those of the thesaurus.
+_KIN = (
+    "number num no nbr count amount",
+    "id identifier code number",
+    "maximum max highest high",
+    "minimum min lowest low",
+    "average avg mean",
+    "percent percentage pct rate",
+    "quantity qty amount",
+    "department dept",
+    "phone telephone tel",
+    "zip postcode postal post zipcode",
+    "last family surname lname",
+    "first given personal fname forename",
+    "name title",
+    "detail description",
+    "type kind category genre class sort",
+    "date day datetime time year",
+    "start begin from",
+    "end finish stop to",
+    "source origin depart departure leave",
+    "destination dest arrive arrival land",
+    "population people inhabitant resident citizen",
+    "price cost charge",
+    "salary pay wage earn earning income",
+    "nationality country citizenship nation",
+    "location place address",
+    "birth born birthday dob",
+    "alternative alt other",
+    "elevation height altitude",
+    "size area",
+)
+KIN = {
+    word: frozenset(other for line in _KIN if word in line.split() for other in line.split())
+    for word in " ".join(_KIN).split()
+}
+# Values that are recorded by a letter.
+INITIALS = {
+    **dict.fromkeys(("female", "woman", "girl"), ("F", "female")),
+    **dict.fromkeys(("male", "man", "boy"), ("M", "male")),
+}

@@ -162,9 +162,12 @@ def mentions(part: Clause | Filter | Group) -> Iterator[Term | Var]:
         case Pattern():
             yield from part
         case Reach():
-            yield from (part.subject, *(predicate for predicate, _ in part.steps), part.object)
+            yield part.subject
+            yield from (predicate for predicate, _ in part.steps)
+            yield part.object
         case OneOf():
-            yield from (part.var, *part.terms)
+            yield part.var
+            yield from part.terms
         case Differs(var, other) | Compare(var, _, Var() as other):
             yield from (var, other)
         case InLanguage() | Compare() | Bound():

@@ -82,14 +82,15 @@ class _Writer:
     def _group(self, group: Group, names: Names, outside: _Outside) -> str:
         clauses = required(group.where)
         sure = certain(clauses)
-        body, tests, bound = [], [], set[Var]()
+        body, bound = [], set[Var]()
         # SPARQL joins an unbound variable with anything, and may page a subselect after it has
         # put outer values into it. So such a join is written as a test of two variables.
         names, tests = self._apart(names, [v for v in bound_by(clauses) if v in outside.loose])
+        given = outside.given - outside.loose
         for clause in clauses:
             shown, loose = bound_by([clause]), set(bound_by([clause])) - certain([clause])
-            risky = loose & (sure | bound | outside.given)
-            risky |= outside.given if _pages(clause) else set()
+            risky = loose & (sure | bound | given)
+            risky |= given if _pages(clause) else set()
             own, same = self._apart(names, [var for var in shown if var in risky])
             body.append(self._clause(clause, own))
             tests += same

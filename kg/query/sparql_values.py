@@ -1,5 +1,6 @@
 """SPARQL expressions for values: comparing, totalling and ordering them."""
 
+import re
 from typing import NamedTuple
 
 from kg.query.parts import Op, Scale, Total
@@ -8,6 +9,7 @@ from kg.terms import Term
 
 _SEARCHES = {Op.CONTAINS: "CONTAINS", Op.STARTS: "STRSTARTS", Op.ENDS: "STRENDS"}
 _HIGHEST, _LOWEST = 'xsd:double("INF")', 'xsd:double("-INF")'
+_ESCAPE = re.compile(r"\\\\([uU])|\\u(....)|\\.")
 _NO_VALUE = "1/0"  # an error leaves a variable unbound
 
 
@@ -42,11 +44,17 @@ class Name(NamedTuple):
 
 def constant(value: Value | None) -> Expression:
     if isinstance(value, str):
-        # Some parsers read \u before they read strings, even after an escaped backslash.
-        pieces = value.replace("\\u", "\\\ud800u").replace("\\U", "\\\ud800U").split("\ud800")
-        texts = ", ".join(map(Term.literal, pieces))
-        return Expression(f"CONCAT({texts})" if len(pieces) > 1 else texts)
+        return Expression(_ESCAPE.sub(_long_escape, Term.literal(value)))
+    if isinstance(value, float) and "e" not in repr(value):
+        return Expression(str(int(value)) if value.is_integer() else f"{value}e0")
     return Expression(_NO_VALUE if value is None else repr(value))
+
+
+def _long_escape(escape: re.Match[str]) -> str:
+    r"""Some parsers expand \u before they read strings, and take eight digits where they can."""
+    if escape[1]:
+        return rf"\\\U{ord(escape[1]):08X}"
+    return rf"\U0000{escape[2]}" if escape[2] else escape[0]
 
 
 def comparison(left: Expression, op: Op, right: Expression) -> str:

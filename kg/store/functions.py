@@ -1,6 +1,7 @@
 """The functions that the store adds to SQL."""
 
 import math
+from functools import lru_cache
 
 import apsw
 
@@ -12,6 +13,7 @@ _SCALES = {scale.value: scale for scale in Scale}
 _LANGUAGE_STRING = "http://www.w3.org/1999/02/22-rdf-syntax-ns#langString"
 
 
+@lru_cache(maxsize=4096)
 def term_value(text: str, scale: int) -> Value | None:
     return None if text[0] == "_" else value_of(Term(text).value, _SCALES[scale])
 

@@ -1,5 +1,6 @@
 """Running a Query on the embedded store."""
 
+from functools import cache
 from typing import cast
 
 from kg.query import Aggregate, Count, Group, Pattern, Query, Row
@@ -42,13 +43,11 @@ def _rows(statement: Statement, query: Query, block: Block) -> list[Row]:
     own = sorted(row for row in found if row[0] == table)
     stored = [index for index, scale in enumerate(columns, 3) if scale is None]
     terms = terms_of(statement.db, (row[i] for row in own for i in stored if row[i] is not None))
-    readers = [terms.get if scale is None else literal_of for scale in columns]
-    values = [
-        tuple(
-            None if cell is None else read(cell)
-            for read, cell in zip(readers, row[3:], strict=True)
-        )
-        for row in own
+    readers = [terms.get if scale is None else cache(literal_of) for scale in columns]
+    by_column = [
+        [None if row[index] is None else read(row[index]) for row in own]
+        for index, read in enumerate(readers, 3)
     ]
+    values = list(zip(*by_column, strict=True))
     supports = Supports(statement, found, terms).of(own) if supported else [()] * len(own)
     return list(map(Row, cast(list[tuple[Term, ...]], values), supports))

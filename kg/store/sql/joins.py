@@ -58,9 +58,8 @@ def _pattern(statement: Statement, block: Block, pattern: Pattern) -> str:
 def _subselect(statement: Statement, block: Block, query: Query) -> str:
     inner = match(statement, Group(query.where, query.filters), {})
     table, scales = add_select(statement, query, inner, nested=True)
-    block.join(table)
-    for index, (var, scale) in enumerate(zip(query.names, scales, strict=True)):
-        block.bind(var, Column(f"{table}.c{index}", scale))
+    columns = (Column(f"{table}.c{index}", scale) for index, scale in enumerate(scales))
+    block.look_up(table, zip(query.names, columns, strict=True))
     return word(f"{table}:", f"{table}.n")
 
 
@@ -87,15 +86,14 @@ def _either(statement: Statement, block: Block, either: Either, lists: list[OneO
     if given:
         return _lateral(statement, block, branches, new)
     table = statement.name("u")
-    names = "".join(f", c{index}" for index in range(len(new)))
+    names = ["way", *(f"c{index}" for index in range(len(new)))]
     selects = (
         f"SELECT {', '.join([each.way, *(each.scope[var].sql for var in new)])} {each.source}"
         for each in branches
     )
-    statement.define(f"{table}(way{names})", " UNION ALL ".join(selects))
-    block.join(table)
-    for index, var in enumerate(new):
-        block.bind(var, Column(f"{table}.c{index}", branches[0].scope[var].scale))
+    statement.define_large(table, names, " UNION ALL ".join(selects))
+    columns = (Column(f"{table}.c{i}", branches[0].scope[var].scale) for i, var in enumerate(new))
+    block.look_up(table, zip(new, columns, strict=True))
     return f"{table}.way"
 
 

@@ -8,8 +8,7 @@ from kg.store.database import listed
 from kg.store.sql.statement import Block, Column, Statement, word
 from kg.terms import Term
 
-Ids = tuple[int, int, int]
-_Links = dict[int, list[tuple[int, Ids]]]  # from a term, each next one and the fact between
+_Links = dict[int, list[tuple[int, str]]]  # from a term, each next one and the fact between
 
 
 def join_reach(statement: Statement, block: Block, reach: Reach, lists: list[OneOf]) -> str:
@@ -29,10 +28,8 @@ def join_reach(statement: Statement, block: Block, reach: Reach, lists: list[One
         block.bind(far, Column(f"j{table}.value"))
     else:
         statement.define(f"{table}(near, far)", pairs)
-        block.join(table)
-        for end, column in ((near, f"{table}.near"), (far, f"{table}.far")):
-            if isinstance(end, Var):
-                block.bind(end, Column(column))
+        ends = ((near, Column(f"{table}.near")), (far, Column(f"{table}.far")))
+        block.look_up(table, ((end, column) for end, column in ends if isinstance(end, Var)))
         if isinstance(far, Term):
             block.conditions.append(f"{table}.far = {known(far)}")
     return word(f"{table}:", known(near), known(far))
@@ -80,8 +77,8 @@ def _pairs(table: str, steps: list[tuple[str, str, str]], seed: str) -> str:
 
 def chains(
     statement: Statement, table: str, pairs: Iterable[tuple[int, int]]
-) -> dict[tuple[int, int], list[Ids]]:
-    """For each near and far end, a shortest chain from the Reach's subject to its object."""
+) -> dict[tuple[int, int], list[str]]:
+    """For each near and far end, the words of a shortest chain from subject to object."""
     reach, forward = statement.reaches[table]
     wanted = defaultdict(set)
     for near, far in pairs:
@@ -111,20 +108,20 @@ def _links(
         for here, there, test in steps
     )
     taken = " UNION ".join(
-        f"SELECT id, {there}, x.s, x.p, x.o FROM seen CROSS JOIN assertion x"
+        f"SELECT id, {there}, concat_ws('.', x.s, x.p, x.o) FROM seen CROSS JOIN assertion x"
         f" WHERE {here} = id AND {test}"
         for here, there, test in steps
     )
     sql = f"WITH RECURSIVE seen(id) AS (SELECT value FROM json_each(?) UNION {walked}) {taken}"
     links: _Links = defaultdict(list)
-    for here, there, s, p, o in statement.db.run(sql, listed(starts)):
-        links[here].append((there, (s, p, o)))
+    for here, there, fact in statement.db.run(sql, listed(starts)):
+        links[here].append((there, fact))
     return links
 
 
-def _search(links: _Links, near: int, fars: set[int]) -> dict[int, tuple[int, Ids]]:
+def _search(links: _Links, near: int, fars: set[int]) -> dict[int, tuple[int, str]]:
     """Breadth first, until all are found: the term and the fact that led to each term."""
-    came_by: dict[int, tuple[int, Ids]] = {}
+    came_by: dict[int, tuple[int, str]] = {}
     queue, missing = deque([near]), len(fars)
     while queue and missing:
         here = queue.popleft()

@@ -30,7 +30,12 @@ def add_select(
     cells = ", ".join(column.sql for column in columns)
     sql = f"SELECT row_number() OVER ({order}) AS n, ways, {cells} FROM ({rows})"
     table = statement.name("q")
-    statement.define(table, f"{sql} ORDER BY n {page(query)}" if is_paged(query) else sql)
+    if is_paged(query):
+        sql += f" ORDER BY n {page(query)}"
+    if nested and query.selected:
+        statement.define_large(table, ["n", "ways", *(column.sql for column in columns)], sql)
+    else:
+        statement.define(table, sql)
     statement.selects[table] = MOST_WAYS if query.counts else None
     return table, scales
 

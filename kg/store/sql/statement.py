@@ -73,6 +73,16 @@ class Block:
         else:
             self.tables.append(f"CROSS JOIN {table}" if self.tables else table)
 
+    def look_up(self, table: str, columns: Iterable[tuple[Var, Column]]) -> None:
+        """Joins a defined table on the variables that are bound already."""
+        columns = list(columns)
+        if any(var in self.scope for var, _ in columns):
+            # SQLite builds an index only if it expects many look-ups, and scans otherwise.
+            self.join(f"({_large('SELECT 1', 1)} LIMIT -1 OFFSET 0)")
+        self.join(table)
+        for var, column in columns:
+            self.bind(var, column)
+
     def bind(self, var: Var, column: Column) -> None:
         known = self.scope.setdefault(var, column)
         if known.scale != column.scale:
@@ -112,10 +122,21 @@ class Statement:
         """A table that is worked out once, however often it is read."""
         self._tables.append(f"{table} AS MATERIALIZED ({sql})")
 
+    def define_large(self, table: str, columns: list[str], sql: str) -> None:
+        """The same, for a table that SQLite is to take for large, and so worth an index."""
+        self.define(
+            f"{table}({', '.join(columns)})", _large(f"SELECT * FROM ({sql})", len(columns))
+        )
+
     def run(self, sql: str) -> list[Any]:
         if self._tables:
             sql = f"WITH RECURSIVE {', '.join(self._tables)} {sql}"
         return self.db.run_within(self._effort, sql, *self._values)
+
+
+def _large(sql: str, width: int) -> str:
+    """The same rows. An empty branch raises the planner's estimate of their number."""
+    return f"{sql} UNION ALL SELECT {', '.join(['NULL'] * width)} FROM term WHERE 0"
 
 
 def all_of(conditions: Iterable[str]) -> str:

@@ -1,19 +1,24 @@
 """From the ways that SQL gives, as text, to facts."""
 
+import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
 from kg.query import Inference
 from kg.store.database import listed
 from kg.store.dictionary import terms_of
-from kg.store.sql.reach import Ids, chains
+from kg.store.sql.reach import chains
 from kg.store.sql.statement import Statement
 from kg.terms import Term, Triple
 
 Way = tuple[Triple, ...]
 _REPEATS = 50_000  # facts of subselects that one result may list more than once
+_NOT_A_FACT = re.compile("[qr(]")
+_triple = partial(tuple.__new__, Triple)  # twice as fast as Triple()
 
 
 class Supports:
@@ -29,91 +34,100 @@ class Supports:
     ) -> None:
         self._statement = statement
         self._terms = {**terms, **{number: term for term, number in statement.ids.items()}}
-        self._texts = {f"{row[0]}:{row[1]}": row[2] for row in found}
-        self._ways: dict[str, list[list[str]]] = {}  # by the word for a row
-        self._facts: dict[str, Way] = {}  # by any other word
+        self._texts = {f"{row[0]}:{row[1]}": row[2] or "" for row in found}
+        self._facts: dict[str, Triple] = {}
+        self._chains: dict[str, Way] = {}
         self._lent: dict[str, tuple[Way, Way]] = {}  # a row's first way, and all its facts
         self._stated: set[str] = set()
         self._spare = _REPEATS
 
     def of(self, rows: Sequence[Any]) -> list[tuple[Way, ...]]:
         names = [f"{row[0]}:{row[1]}" for row in rows]
-        self._look_up(self._words(names))
-        return [self._row(name) for name in names]
+        words = self._words(names)
+        implied = [word[1:] for word in words if word[0] == "="]
+        self._look_up([word for word in words if word[0].isdigit()] + implied)
+        self._find_stated(implied)
+        self._find_chains([word for word in words if word[0] == "r"])
+        return list(map(self._row, names))
 
     def _words(self, rows: list[str]) -> set[str]:
         """The words in these rows' ways, and in those of the rows that they use."""
         words: set[str] = set()
         while rows:
-            new: set[str] = set()
-            for row in rows:
-                texts = dict.fromkeys((self._texts[row] or "").split(","))
-                most = self._statement.selects[row.partition(":")[0]]
-                self._ways[row] = ways = list(map(str.split, islice(texts, most)))
-                new.update(*ways)
-            rows = [word for word in new - words if word[0] == "q"]
+            new = set(" ".join(map(self._bounded, rows)).replace(",", "").split()) - words
+            rows = [word for word in new if word[0] == "q"]
             words |= new
         return words
 
-    def _look_up(self, words: set[str]) -> None:
-        facts: dict[str, list[int]] = {}
-        pairs: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
-        for word in words:
-            if word[0] == "r":
-                table, _, ends = word.partition(":")
-                near, far = map(int, ends.split("."))
-                pairs[table][near, far] = word
-            elif word[0] not in "q(":
-                facts[word] = list(map(int, word.lstrip("=").split(".")))
-        walks = {table: chains(self._statement, table, ends) for table, ends in pairs.items()}
-        steps = {fact for found in walks.values() for walk in found.values() for fact in walk}
-        terms = self._terms
-        terms |= terms_of(self._statement.db, set().union(*facts.values(), *steps) - terms.keys())
-        for word, (s, p, o) in facts.items():
-            self._facts[word] = (Triple(terms[s], terms[p], terms[o]),)
-        triples = {(s, p, o): Triple(terms[s], terms[p], terms[o]) for s, p, o in steps}
-        for table, found in walks.items():
-            for pair, walk in found.items():
-                self._facts[pairs[table][pair]] = self._chain(table, pair, walk, triples)
-        self._find_stated({word: ids for word, ids in facts.items() if word[0] == "="})
+    def _bounded(self, row: str) -> str:
+        text: str = self._texts[row]
+        most = self._statement.selects[row.partition(":")[0]]
+        if most and text.count(",") >= most:
+            text = self._texts[row] = ",".join(islice(dict.fromkeys(text.split(",")), most))
+        return text
 
-    def _chain(
-        self, table: str, pair: tuple[int, int], walk: list[Ids], triples: dict[Ids, Triple]
-    ) -> Way:
-        reach, forward = self._statement.reaches[table]
-        facts = tuple(map(triples.__getitem__, walk))
-        if reach.implies is None or len(facts) < 2:
-            return facts
-        subject, object = (self._terms[end] for end in (pair if forward else pair[::-1]))
-        return (Inference(subject, reach.implies, object, facts),)
+    def _look_up(self, words: list[str]) -> None:
+        ids = json.loads(f"[{','.join(words).replace('.', ',')}]")
+        if missing := set(ids) - self._terms.keys():
+            self._terms |= terms_of(self._statement.db, missing)
+        terms = map(self._terms.__getitem__, ids)
+        triples = map(_triple, zip(terms, terms, terms, strict=True))
+        self._facts.update(zip(words, triples, strict=True))
 
-    def _find_stated(self, implied: dict[str, list[int]]) -> None:
-        if implied:
-            words = list(implied)
+    def _find_stated(self, words: list[str]) -> None:
+        if words:
             indexes = self._statement.db.column(
                 f"""SELECT j.key FROM json_each(?) j CROSS JOIN assertion a
                     ON a.s = j.value ->> 0 AND a.p = j.value ->> 1 AND a.o = j.value ->> 2
                     WHERE {self._statement.view.holds()}""",
-                listed(implied.values()),
+                listed(list(map(int, word.split("."))) for word in words),
             )
             self._stated = {words[index] for index in indexes}
 
+    def _find_chains(self, words: list[str]) -> None:
+        wanted: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
+        for word in words:
+            table, _, ends = word.partition(":")
+            near, far = map(int, ends.split("."))
+            wanted[table][near, far] = word
+        for table, pairs in wanted.items():
+            reach, forward = self._statement.reaches[table]
+            found = chains(self._statement, table, pairs)
+            self._look_up(list(set(chain.from_iterable(found.values()))))
+            for pair, steps in found.items():
+                facts = tuple(map(self._facts.__getitem__, steps))
+                if reach.implies and len(facts) > 1:
+                    subject, object = (self._terms[end] for end in pair[:: 1 if forward else -1])
+                    facts = (Inference(subject, reach.implies, object, facts),)
+                self._chains[pairs[pair]] = facts
+
     def _row(self, name: str) -> tuple[Way, ...]:
-        borrowed: set[str] = set()
-        ways = [self._way(iter(words), borrowed) for words in self._ways[name]]
-        return tuple(dict.fromkeys(filter(None, ways)))
+        text = self._texts[name]
+        if _NOT_A_FACT.search(text):
+            borrowed: set[str] = set()
+            ways = [
+                self._way(iter(way.split()), borrowed) for way in dict.fromkeys(text.split(","))
+            ]
+        else:
+            ways = [tuple(map(self._facts.__getitem__, way.split())) for way in text.split(",")]
+        return tuple(filter(None, dict.fromkeys(ways) if len(ways) > 1 else ways))
 
     def _way(self, words: Iterator[str], borrowed: set[str]) -> Way:
         """The facts up to the end, or else the one fact that a closing word makes of them."""
         facts: list[Triple] = []
         for word in words:
-            if word[0] == "=":
-                made = self._facts[word]
-                return made if word in self._stated else (Inference(*made[0], tuple(facts)),)
-            if word == "(":
-                facts += self._way(words, borrowed)
-            else:
-                facts += self._borrow(word, borrowed) if word[0] == "q" else self._facts[word]
+            match word[0]:
+                case "=":
+                    made = self._facts[word[1:]]
+                    return (made if word[1:] in self._stated else Inference(*made, tuple(facts)),)
+                case "(":
+                    facts += self._way(words, borrowed)
+                case "q":
+                    facts += self._borrow(word, borrowed)
+                case "r":
+                    facts += self._chains[word]
+                case _:
+                    facts.append(self._facts[word])
         return tuple(facts)
 
     def _borrow(self, row: str, borrowed: set[str]) -> Way:

@@ -1,0 +1,197 @@
+"""Random nested queries on random graphs give the same rows in SQL and in SPARQL."""
+
+import random
+from collections import Counter
+
+import pyoxigraph
+import pytest
+
+from kg import (
+    Aggregate,
+    AllOf,
+    AnyOf,
+    Bound,
+    Compare,
+    Count,
+    Differs,
+    Either,
+    Engine,
+    Exists,
+    Group,
+    Inference,
+    InLanguage,
+    Maybe,
+    Not,
+    OneOf,
+    Op,
+    Order,
+    Pattern,
+    Query,
+    Reach,
+    Scale,
+    Term,
+    Total,
+    Triple,
+    Var,
+    to_sparql,
+)
+from kg.query.model import bound_by
+from kg.query.scopes import computed
+from kg.terms import XSD
+
+
+def ex(name):
+    return Term.iri(f"http://example.org/{name}")
+
+
+THINGS, LINKS, SIZE = [*map(ex, "abcde")], [ex("p"), ex("q")], ex("size")
+TEXTS = ["1", "2", "10", "2.5", "-3", "1e1", "$1,200", "-€2", "5 km", "1,5", "2020-01-02", ""]
+TEXTS += ["NaN", "inf", "Émile", 'a"b\\\n', "ab"]
+VALUES = [*map(Term.literal, TEXTS), Term.literal("2", XSD + "integer")]
+VALUES += [Term.literal("ab", language="en"), Term.literal("10", language="fr")]
+VARIABLES = [*map(Var, ["a", "A", "b", "c", "a_2"])]
+
+
+class Maker(random.Random):
+    names = 0
+
+    def facts(self):
+        links = [Triple(s, p, o) for s in THINGS for p in LINKS for o in THINGS]
+        sizes = [Triple(s, SIZE, o) for s in THINGS for o in VALUES]
+        return self.sample(links, 8) + self.sample(sizes, 6)
+
+    def some(self, make, least, most):
+        return tuple(make() for _ in range(self.randint(least, most)))
+
+    def end(self):
+        return self.choice(VARIABLES if self.random() < 0.85 else [*THINGS, ex("absent")])
+
+    def clause(self, depth, start):
+        kind = self.choice("ppssr" + "eemmqq" * (depth > 0))
+        if kind == "p":
+            return Pattern(start, self.choice([*LINKS, *LINKS, Var("p")]), self.end())
+        if kind == "s":
+            return Pattern(start, SIZE, self.choice([Var("v"), Var("w")]))
+        if kind == "r":
+            steps = self.some(lambda: (self.choice(LINKS), self.random() < 0.7), 1, 2)
+            ends = self.sample([start, self.end()], 2)
+            return Reach(ends[0], steps, ends[1], self.choice([None, ex("near")]))
+        if kind == "e":
+            branches = self.some(lambda: self.group(depth - 1, start), 1, 3)
+            shown = [v for v in bound_by([Either(branches)]) if v in VARIABLES]
+            if shown and self.random() < 0.4:
+                return Either(
+                    branches, Pattern(shown[0], self.choice([*LINKS, ex("x")]), shown[-1])
+                )
+            return Either(branches)
+        if kind == "m":
+            return Maybe(self.group(depth - 1, start))
+        return self.query(depth - 1, start)
+
+    def group(self, depth, start, outside=(), least=1):
+        where = []
+        for _ in range(self.randint(least, 2)):
+            clause = self.clause(depth, start)
+            if isinstance(clause, Maybe) and where and self.random() < 0.5:
+                seen = [c for c in where if not isinstance(c, Maybe)]
+                clause = Maybe(self.group(depth - 1, start, seen))
+            where.append(clause)
+            start = self.choice([start, *(v for v in bound_by(where) if v in VARIABLES)])
+        seen = [*outside, *where]
+        count = self.choice([0, 0, 1, 1, 2]) if bound_by(seen) else 0
+        return Group(tuple(where), tuple(self.filter(depth, seen) for _ in range(count)))
+
+    def filter(self, depth, seen):
+        variables = bound_by(seen)
+        var, stored = self.choice(variables), [v for v in variables if v not in computed(seen)]
+        kind = self.choice("cccbnn" + "old" * bool(stored) + "xxxy" * (depth > 0))
+        if kind == "c":
+            var = self.choice([v for v in variables if v not in VARIABLES] or variables)
+            value = self.choice([*variables, 1, 2, 2.5, "2", "A", "é", self.choice(TEXTS)])
+            op = self.choice([*Op, Op.NE, Op.GE, Op.LE])
+            return Compare(var, op, value, self.choice([*Scale]))
+        if kind == "b":
+            return Bound(var)
+        if kind == "n":
+            return Not(self.filter(depth, seen))
+        if kind == "o":
+            return OneOf(self.choice(stored), (*self.sample(THINGS, 3), *self.sample(VALUES, 9)))
+        if kind == "l":
+            return InLanguage(self.choice(stored), "en")
+        if kind == "d":
+            return Differs(self.choice(stored), self.choice(stored))
+        if kind == "x":
+            return Exists(self.group(depth - 1, self.choice(stored or THINGS), seen, least=0))
+        return self.choice([AnyOf, AnyOf, AllOf])(self.some(lambda: self.filter(depth, seen), 1, 2))
+
+    def total(self, variables):
+        self.names += 1
+        name, total = Var(f"n{self.names}"), self.choice([*Total])
+        if self.random() < 0.1:
+            return Count(name)
+        if not variables or total is Total.ANY:
+            return Aggregate(Total.ANY, None, name)
+        var = self.choice([v for v in variables if v not in VARIABLES] or variables)
+        return Aggregate(total, var, name, self.choice([*Scale]))
+
+    def query(self, depth, start=VARIABLES[0]):
+        group = self.group(depth, start if self.random() < 0.9 else self.end())
+        variables = bound_by(group.where)
+        select = self.sample(variables, self.randint(0, min(2, len(variables))))
+        if not select or self.random() < 0.3:
+            select += self.some(lambda: self.total(variables), 1, 2)
+        keys = variables + [column.name for column in select if not isinstance(column, Var)]
+        order = self.some(
+            lambda: Order(self.choice(keys), self.random() < 0.5, self.choice([*Scale])), 1, 2
+        )
+        if self.random() < 0.6:
+            return Query(tuple(select), group.where, group.filters)
+        limit, offset = self.choice([None, 1, 3]), self.choice([0, 0, 1])
+        return Query(tuple(select), group.where, group.filters, limit, offset, order)
+
+
+def comparable(query, rows):
+    """Engines spell computed numbers as they like."""
+    scales = computed([query])
+    found = [
+        tuple(
+            round(float(term.value), 6) if term and scales.get(var) is Scale.NUMBER else term
+            for var, term in zip(query.names, row, strict=True)
+        )
+        for row in rows
+    ]
+    return found if query.order else Counter(found)
+
+
+def stated(way):
+    for fact in way:
+        yield from stated(fact.premises) if isinstance(fact, Inference) else [fact]
+
+
+def graphs(maker):
+    engine, oxigraph = Engine.memory(), pyoxigraph.Store()
+    first = maker.facts()
+    second = first[::2] + maker.facts()
+    engine.add(first, "x")
+    engine.add(second, "y")
+    lines = "".join(" ".join(fact) + " .\n" for fact in first + second)
+    oxigraph.load(lines, pyoxigraph.RdfFormat.N_TRIPLES)
+    return engine, oxigraph, {*first, *second}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_sql_and_oxigraph_agree(seed):
+    maker = Maker(seed)
+    engine, oxigraph, facts = graphs(maker)
+    answered = 0
+    with engine:
+        for _ in range(150):
+            query = maker.query(maker.choice([1, 2, 2, 3]))
+            rows, text = engine.snapshot().run(query), to_sparql(query)
+            assert {f for row in rows for way in row.supports for f in stated(way)} <= facts
+            if text:
+                expected = [[t and Term(str(t)) for t in row] for row in oxigraph.query(text)]
+                found = [row.values for row in rows]
+                assert comparable(query, found) == comparable(query, expected), text
+                answered += any(row.supports for row in rows)
+    assert answered > 45

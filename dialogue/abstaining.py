@@ -36,8 +36,6 @@ def synthesis(lookup: Lookup, failure: Unread, grammar: Grammar) -> GroundedResp
     text = f"I did not understand that: I cannot place {words}."
     if failure.is_pronoun:
         text = f"I did not understand that: I cannot tell what {words} refers to."
-    elif failure.is_yes_or_no:
-        text = f"I did not understand that: {words} starts a yes-or-no question."
     response = refusal(text, failure.words)
     if failure.partial is None or failure.partial.subject in lookup.schema.properties:
         return response

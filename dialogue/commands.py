@@ -13,7 +13,9 @@ from dialogue.rendering import render_evidence
 from dialogue.response import Grammar, GroundedResponse, Path, ResponseDetail, Status
 from dialogue.telling.pages import ESSENTIAL, answer
 from kg import InputError
+from kg.provenance import confidence_level
 from kg.text import one_line
+from kg.words import counted
 
 if TYPE_CHECKING:
     from dialogue.conversation import Conversation
@@ -66,6 +68,8 @@ def _more(conversation: Conversation, argument: str) -> GroundedResponse | str:
         page = state.rest.next_page(state.grammar)
         state.turn_to(page)
         return page.response.model_copy(update={"path": Path.DISCOURSE})
+    if state.draft:
+        return "That is the whole answer."
     if state.topic is None:
         text = "There is no topic yet. Ask about something first."
         return GroundedResponse.saying(text, Status.NOT_UNDERSTOOD, unread=["more"])
@@ -77,6 +81,18 @@ def _more(conversation: Conversation, argument: str) -> GroundedResponse | str:
 def _why(conversation: Conversation, argument: str) -> str:
     last = conversation.state.last
     return render_evidence(last) if last else "There is no answer to explain yet."
+
+
+def _confidence(conversation: Conversation, argument: str) -> str:
+    last = conversation.state.last
+    if not last:
+        return "There is no answer that rests on facts yet."
+    sources = {said.source for triple in last.triples for said in triple.sources}
+    return (
+        f"Confidence is {confidence_level(last.confidence)} ({last.confidence:.2f}), from"
+        f" {counted(last.fact_count, 'fact')} in {counted(len(sources), 'source')}. That measures"
+        f" the evidence, not my reading, which was: {one_line(last.interpretation or '')}."
+    )
 
 
 def _sources(conversation: Conversation, argument: str) -> str:
@@ -118,6 +134,7 @@ COMMANDS = (
     Command("grammar", "[NAME]", "narrative, formal or terse", _grammar, tuple(Grammar)),
     Command("more", "", "go on with the last answer", _more),
     Command("why", "", "show the facts behind the last answer", _why),
+    Command("confidence", "", "say how sure the last answer is", _confidence),
     Command("sources", "", "list the graph's sources", _sources),
     Command("remember", "S | P | O", "store a fact under your name", _remember),
     Command("clear", "", "forget the conversation", _clear),

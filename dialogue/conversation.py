@@ -1,30 +1,27 @@
 """The turn processor, which the chat, scripts and Python programs share."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 
 from dialogue import abstaining
 from dialogue.channel import OperatorChannel, OutboundMessage
 from dialogue.commands import COMMANDS, Command
+from dialogue.composing.choosing import Tried
 from dialogue.english.text import capitalised
 from dialogue.intents import CommandIntent, Pleasantry, classify
+from dialogue.interpreting import Understood, interpret
 from dialogue.lookup import Lookup
+from dialogue.plan import Connection
 from dialogue.reading import Reading
 from dialogue.response import GroundedResponse, Path, Status
 from dialogue.state import ConversationState, Referent, Speaker
-from dialogue.telling.pages import MOST_ROWS, answer
-from dialogue.understanding.choice import choose
+from dialogue.teaching.lessons import lessons_in
+from dialogue.telling.connections import answer_connection
+from dialogue.telling.pages import MOST_ROWS, Page, answer
+from dialogue.telling.tables import answer_plan
 from dialogue.understanding.failure import Unknown, explain
 from dialogue.understanding.lexicon import lexicon_for
-from dialogue.understanding.mentions import (
-    Question,
-    find_mentions,
-    find_misspellings,
-)
 from dialogue.understanding.options import options, picked
-from dialogue.understanding.references import Context, references
-from dialogue.understanding.tokens import DESCRIBING
-from kg import Engine, InputError
+from kg import EffortError, Engine, InputError, Term
 from kg.text import encodable, one_line, printable
 
 MOST_WORDS = 60
@@ -74,13 +71,29 @@ class Conversation:
 
     def tell(self, reading: Reading, path: Path = Path.GROUNDED) -> GroundedResponse:
         """Answers a reading, and makes its subject the topic."""
+        page = answer(self.lookup(), reading, self.state.grammar, self._limit)
+        return self._turn_to(page, path, reading)
+
+    def _tell(self, meaning: Reading | Tried | Connection, path: Path) -> GroundedResponse:
         state, lookup = self.state, self.lookup()
-        page = answer(lookup, reading, state.grammar, self._limit)
+        if isinstance(meaning, Reading):
+            return self.tell(meaning, path)
+        if isinstance(meaning, Connection):
+            return self._turn_to(answer_connection(lookup, meaning, state.grammar), path, None)
+        plan, draft = meaning.composed.plan, meaning.composed.draft
+        page = answer_plan(lookup, plan, state.grammar, self._limit, meaning.rows)
+        about = _only(draft.named_things()) or _only(page.things)
+        response = self._turn_to(page, path, Reading(about) if about else None)
+        state.draft = draft
+        return response
+
+    def _turn_to(self, page: Page, path: Path, reading: Reading | None) -> GroundedResponse:
+        state, lookup = self.state, self.lookup()
         labels = lookup.snapshot.names.labels(page.things)
-        state.topic = Referent(reading.subject, lookup.label(reading.subject))
+        state.topic = reading and Referent(reading.subject, lookup.label(reading.subject))
         state.answered = tuple(Referent(term, labels.get(term, "")) for term in page.things)
         state.listed = page.things if len(page.things) > 1 else state.listed
-        state.reading = reading
+        state.reading, state.draft = reading, None
         state.turn_to(page)
         return page.response.model_copy(update={"path": path})
 
@@ -104,7 +117,7 @@ class Conversation:
         if len(left) > 1:
             return abstaining.ambiguous(left, len(left))
         if left:
-            return self.tell(left.pop().reading, Path.DISCOURSE)
+            return self._tell(left.pop().reading, Path.DISCOURSE)
         return self._answer(text)
 
     def _run(self, name: str, argument: str) -> GroundedResponse:
@@ -125,51 +138,38 @@ class Conversation:
         lookup = lexicon.lookup
         if not lookup.schema.properties:
             return GroundedResponse.saying("The graph is empty. Load a file first.", Status.UNKNOWN)
-        question = Question(text, lexicon)
-        find_mentions(question)
-        path, readings = self._read(question)
-        if not readings and find_misspellings(question):
-            path, readings = self._read(question)
-        if len(readings) != 1:
-            return self._abstain(question, path, readings)
-        response = self.tell(readings[0], path)
-        named = self.state.answered if readings[0].predicate else [self.state.topic]
-        if "who" in question.words() and len(named) == 1 and named[0]:
-            self.state.person = named[0].term
+        try:
+            understood = interpret(text, lexicon, lessons_in(lookup), self.state, self._limit)
+            if len(understood.meanings) != 1:
+                return self._abstain(understood)
+            response = self._tell(understood.meanings[0], understood.path)
+        except EffortError:
+            return abstaining.refusal("That would take too long to work out. Narrow it down.")
+        state = self.state
+        is_described = state.reading and not state.reading.predicate and not state.draft
+        named = _only([each.term for each in ([state.topic] if is_described else state.answered) if each])
+        if named and "who" in understood.question.words():
+            state.person = named
         return response
 
-    def _abstain(self, question: Question, path: Path, readings: list[Reading]) -> GroundedResponse:
+    def _abstain(self, understood: Understood) -> GroundedResponse:
         """When a question was about something else, "it" must not next mean what came before."""
+        question, meanings, path, unread = understood
         state, lookup = self.state, question.lexicon.lookup
-        if readings:
+        if meanings:
             if path is Path.GROUNDED:
                 state.drop_topic()
-            state.options = options(lookup, readings)
-            return abstaining.ambiguous(state.options, len(readings))
-        failure = explain(question)
+            state.options = options(lookup, meanings)
+            return abstaining.ambiguous(state.options, len(meanings))
+        failure = explain(question, unread)
         if not isinstance(failure, Unknown):
+            state.draft = None  # or the next follow-up would leave out what this one said
             return abstaining.synthesis(lookup, failure, state.grammar)
         state.drop_topic()
         if len(failure.suggestions) == 1:
             state.suggested = question.text.replace(failure.name, failure.suggestions[0])
         return abstaining.unknown(failure)
 
-    def _read(self, question: Question) -> tuple[Path, list[Reading]]:
-        path, readings, state = Path.GROUNDED, choose(question), self.state
-        # With a topic, "and the population?" asks for a value, not for what a population is.
-        properties = question.lexicon.lookup.schema.properties
-        is_elliptical = not DESCRIBING.intersection(question.words()) and any(
-            reading.predicate is None and reading.subject in properties for reading in readings
-        )
-        if not readings or is_elliptical:
-            answered = [referent.term for referent in state.answered]
-            context = Context(state.reading, answered, state.listed, state.person)
-            if again := choose(replace(question, things=references(question, context))):
-                path, readings = Path.DISCOURSE, again
-        last, is_echo = state.reading, question.words(0, 2) == ["what", "about"]
-        if is_echo and last and last.predicate and readings and not readings[0].predicate:
-            return Path.DISCOURSE, [
-                replace(last, subject=each.subject, spellings=each.spellings, remarks=each.remarks)
-                for each in readings
-            ]
-        return path, readings
+
+def _only(terms: Sequence[Term]) -> Term | None:
+    return terms[0] if len(terms) == 1 else None

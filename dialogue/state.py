@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from dialogue.composing.draft import Draft
 from dialogue.reading import Reading
 from dialogue.response import Grammar, GroundedResponse, ResponseDetail, Sentence
 from dialogue.telling.pages import Page, Rest
@@ -39,6 +40,7 @@ class ConversationState:
     turns: deque[ConversationTurn] = field(default_factory=lambda: deque(maxlen=MOST_TURNS))
     topic: Referent | None = None  # what the last answer was about
     reading: Reading | None = None  # what was asked about it
+    draft: Draft | None = None  # the last composed question, which a follow-up edits
     answered: tuple[Referent, ...] = ()  # the things that it gave
     listed: tuple[Term, ...] = ()  # the last list of several, for "the second one"
     last: GroundedResponse | None = None  # that had facts, for /why
@@ -68,7 +70,7 @@ class ConversationState:
         ]
 
     def drop_topic(self) -> None:
-        self.topic = self.reading = self.rest = self.last = None
+        self.topic = self.reading = self.draft = self.rest = self.last = None
         self.answered, self.unsaid, self.person = (), [], None
 
     def clear(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dialogue.composing import costs
-from dialogue.composing.atlas import Atlas, Route
+from dialogue.composing.atlas import UNCLASSED, Atlas, Route
 from dialogue.composing.draft import NOWHERE, Draft, Spot
 from dialogue.english.plain import KIN
 from dialogue.english.verbs import BE, HAVE
@@ -41,7 +41,7 @@ def anchors(draft: Draft) -> dict[int, float]:
     passed = 0
     for index in dict.fromkeys(ranked):
         is_known = spots[index].is_identified and len(spots) > 1
-        found[index] = costs.DISTANT * (min(passed, 2) / 2 + (passed > 0) / 2 + is_known)
+        found[index] = costs.DISTANT * (min(passed, 2) / 2 + (passed > 0) / 2 + 1.5 * is_known)
         passed += not is_known
     for index, spot in enumerate(spots):
         if spot.ends:
@@ -73,6 +73,9 @@ def placements(
         if beside or not spot.ends & ends:
             routes = atlas.routes(spot.ends, ends)
             routes = [r for r in routes if links is None or r.steps[-1].predicate in links]
+            if spot.ends == UNCLASSED and not spot.is_identified:  # known only by what leads to it
+                own = {draft.spots[edge].predicate for _, edge, _ in draft.edges(anchor)}
+                routes = [route for route in routes if route.steps[0].predicate in own]
             ways += ((cost + _fare(draft, route, is_fresh), anchor, route) for route in routes)
     least = min((cost for cost, _, route in ways if route or not beside), default=0.0)
     for cost, anchor, route in ways:

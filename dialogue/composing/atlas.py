@@ -133,6 +133,8 @@ class Atlas:
             counts[self._bit_of(subject), predicate, self._bit_of(end)] += count
         for (holder, predicate, value), count in counts.items():
             is_loose = value & (self.untyped | UNCLASSED)
+            if value and value == self.bit(OWL.Restriction):
+                continue
             if holder and not (is_loose and count < _STRAY * schema.properties[predicate].facts):
                 self._pairs[predicate].add((holder, value))
 
@@ -149,7 +151,10 @@ class Atlas:
                 self._pairs[predicate] |= pairs if forward else {(v, h) for h, v in pairs if v}
             if predicate in self.rules.restricted():
                 classes = union(map(self.bit, CLASS_CLASSES))
-                self._pairs[predicate].add((classes, self.everything))
+                fillers = self.lookup.kinds(self.rules.restricted()[predicate].fillers).values()
+                values = classes | union(self.bit(kind) for kinds in fillers for kind in kinds)
+                holders = self.everything if self.rules.restricted()[predicate].has_members else classes
+                self._pairs[predicate].add((holders, values))
 
     def _fields(self, predicate: Term) -> Iterator[Field]:
         pairs = self._pairs[predicate]

@@ -14,7 +14,7 @@ from dialogue.english.questions import TIME_WORDS, WHEREABOUTS
 from dialogue.understanding.lexicon import stem
 from kg import Pattern, Query, Scale, Term, Var
 from kg.vocabulary import RDF
-from kg.words import KEY_WORDS, lower_words
+from kg.words import KEY_WORDS, lower_words, name_key
 
 PLACE = "@place"
 _SAMPLE = 60
@@ -49,6 +49,7 @@ class Columns:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
         self.profile = cache(self._profile)
+        self.stand_in = cache(self._stand_in)
         self.measured = cache(self._measured)
         self.words = cache(lambda predicate: lower_words(atlas.lookup.label(predicate)) or [""])
 
@@ -63,6 +64,18 @@ class Columns:
         ]
         named = [f for f in keys if own.issuperset(map(stem, self.words(f.predicate)[:-1]))]
         return next(iter(named or keys[: len(keys) == 1]), None)
+
+    def _stand_in(self, ends: int) -> Field | None:
+        """The key, for a kind whose labels only repeat it: `order 17`."""
+        lookup, kind = self._atlas.lookup, self._atlas.classes.get(ends)
+        if not kind or not (key := self.key_of(ends)):
+            return None
+        members = [fact.subject for fact in lookup.triples(None, [RDF.type], [kind], limit=3)]
+        labels = lookup.snapshot.names.labels(members)
+        keys = lookup.triples(members, [key.predicate])
+        own = lookup.label(kind)
+        is_bare = all(name_key(labels.get(s, "")) == name_key(f"{own} {o.value}") for s, _, o in keys)
+        return key if keys and is_bare else None
 
     def fits(self, predicate: Term, ends: int, nouns: Sequence[str]) -> bool:
         fields = [field for field in self._atlas.fields_of(ends) if field.predicate == predicate]

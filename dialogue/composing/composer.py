@@ -1,5 +1,6 @@
 """From a question to the plans that it may mean."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from dialogue.composing.choosing import Tried, choose
@@ -7,6 +8,8 @@ from dialogue.composing.draft import Draft
 from dialogue.composing.following import carried, continues, names_its_subject, points_back
 from dialogue.composing.lattice import Lattice
 from dialogue.composing.search import Search
+from dialogue.composing.taught import taught_phrases
+from dialogue.lesson import OTHERS_ONLY, Lesson
 from dialogue.understanding.mentions import Question
 
 
@@ -16,8 +19,12 @@ class Outcome(NamedTuple):
     unread: list[int]  # if none was found, the positions of the words that stopped it
 
 
-def compose(question: Question, last: Draft | None, limit: int) -> Outcome:
+def compose(
+    question: Question, lessons: Sequence[Lesson], last: Draft | None, limit: int
+) -> Outcome:
     lattice = Lattice(question)
+    lattice.add(list(taught_phrases(question, lessons)))
+    lattice.is_about_others = OTHERS_ONLY in lessons
     lattice.add_possessives()
     if unread := lattice.uncovered():
         return Outcome([], False, unread)

@@ -77,7 +77,7 @@ def _dated(op: Op, date: str) -> Test:
     return Test(op, date + _AFTER_ALL * (op in (Op.GT, Op.LE)), Scale.TEXT)
 
 
-def compare(terrain: Terrain, draft: Draft, amount: Amount) -> Iterator[Draft]:
+def compare(terrain: Terrain, draft: Draft, amount: Amount, leads: bool) -> Iterator[Draft]:
     """A number or a text belongs to the noun before it, the noun after it, or one left unsaid."""
     if comparing := draft.waiting.comparing:
         if comparing.needs_than or amount.bounds[0][0] is not None:
@@ -88,6 +88,7 @@ def compare(terrain: Terrain, draft: Draft, amount: Amount) -> Iterator[Draft]:
     is_text = isinstance(amount.bounds[0][1], str)
     if not draft.waiting.amount and not amount.is_count:
         yield draft.wait(amount=amount).but(cue=(*draft.cue, "#"))
+    draft = draft.but(costs.DISTANT * (leads and not is_text))
     if amount.is_count:
         yield from _times(terrain, draft, amount)
     elif draft.last and draft.last.total:
@@ -146,6 +147,7 @@ def targets(
         fits = terrain.columns.fits(spot.predicate, draft.spots[draft.holder(index)].ends, nouns)
         is_apt = fits or not is_specific or ANY in nouns or (TIME not in nouns and "age" not in nouns)
         cost = costs.DISTANT * (index != draft.focus) * (1 + (not fits))
+        cost += costs.REPEATED * (profile.is_key and index != draft.focus)
         if is_apt:
             yield draft.but(cost), index, AGO in nouns and profile.is_time
     for anchor, cost in anchors(draft).items():
@@ -217,7 +219,8 @@ def referring(terrain: Terrain, draft: Draft) -> Iterator[Draft]:
             each, holder = each.settle(target).grow(Spot(each.spots[each.holder(target)].ends))
             each, value = each.grow(Spot(0, holder, spot.predicate, said=True))
             reference = Reference(target, op, Measure(value, None, profile.scale))
-            each = done(each.wait(comparing=None, negated=False))
+            is_plain = not comparing.nouns and draft.cue[-1:] != ("than",)  # "under the policy X"
+            each = done(each.wait(costs.AGAINST_GRAMMAR * is_plain * profile.is_key, comparing=None, negated=False))
             yield each.but(
                 references=(*each.references, reference),
                 focus=value,

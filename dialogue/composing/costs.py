@@ -2,6 +2,7 @@
 
 # Matching words to names in the graph
 LONGER_NAME = -0.4  # for each word after the first: "release year" is one name before it is two
+TAUGHT = -0.3
 WORD_FORM = 0.1  # "owner" for owned
 RELATIVE = 0.3  # "teach" for teacher
 SYNONYM = 0.5

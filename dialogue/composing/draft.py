@@ -141,6 +141,10 @@ class Draft:
         loose = tuple(each for each in self.loose if each.measure.node != node)
         return self if loose == self.loose else self.but(loose=loose)
 
+    def named_things(self) -> list[Term]:
+        tests = (t for spot in self.spots if spot.ends for each in spot.tests for t in each)
+        return [term for test in tests if type(test.operand) is tuple for term in test.operand]
+
     def holder(self, index: int) -> int:
         """A literal's holder; a thing itself."""
         spot = self.spots[index]

@@ -83,18 +83,19 @@ def _wanted(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
         or (ANY in nouns and not spot.ends)
     ]
     if fitting:
-        yield from _wanted(lattice, _show(draft, *fitting))
+        yield from _wanted(lattice, _show(lattice, draft, *fitting))
         return
     for rank, head in enumerate(dict.fromkeys(map(draft.holder, draft.heads or (0,)))):
         for each, node, _ in measured(lattice.terrain, draft.but(costs.DISTANT * rank), head, nouns):
-            yield from _wanted(lattice, _show(each.settle(head), node))
+            yield from _wanted(lattice, _show(lattice, each.settle(head), node))
 
 
-def _show(draft: Draft, *nodes: int) -> Draft:
+def _show(lattice: Lattice, draft: Draft, *nodes: int) -> Draft:
     for node in nodes:
-        draft = draft.settle(node).change(node, named=True)
-    columns = (Measure(node, None, Scale.TEXT) for node in nodes)
-    return draft.but(columns=(*draft.columns, *columns), expecting=False)
+        profile = profile_of(lattice.terrain, draft, node)
+        columns = (*draft.columns, Measure(node, None, profile.scale if profile else Scale.TEXT))
+        draft = draft.settle(node).change(node, named=True).but(columns=columns, expecting=False)
+    return draft
 
 
 def _dangling(draft: Draft) -> list[int]:
@@ -112,18 +113,21 @@ def _unasked(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
     if draft.columns or any(each.is_shown for each in draft.loose):
         yield draft
     elif draft.earlier:
+        is_which = {"which", "who", "list", "show"} & {*lattice.words[:4]} and "about" not in lattice.words
+        if is_which and [m.total for m in draft.earlier] == [Total.COUNT] and not draft.waiting.totals:
+            draft = draft.but(earlier=(draft.earlier[0]._replace(total=None),))
         yield draft
         for node in _dangling(draft)[-1:]:
-            yield _show(draft, node)
+            yield _show(lattice, draft, node)
     elif open_ends := [n for n in _dangling(draft) if not draft.is_enclosed(n)]:
-        yield _show(draft, open_ends[-1])
+        yield _show(lattice, draft, open_ends[-1])
     else:
         values = [x.measure.node for x in draft.loose if not draft.spots[x.measure.node].ends]
         things = [n for n, spot in enumerate(draft.spots) if spot.ends and not spot.is_identified]
         if values and (not things or not draft.expecting):
-            yield _show(draft, values[-1])
+            yield _show(lattice, draft, values[-1])
         elif things and (draft.expecting or draft.waiting.totals):
-            yield _show(draft.but(costs.DISTANT), things[0])
+            yield _show(lattice, draft.but(costs.DISTANT), things[0])
 
 
 def _last_total(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
@@ -138,7 +142,7 @@ def _last_total(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
     elif Total.COUNT in totals:
         yield from _counted(lattice, draft, shown)
     elif shown and shown[-1].scale is not Scale.TEXT:
-        kept = draft.columns if shown[-1].total else ()
+        kept = draft.columns if shown[-1].total else draft.columns[:-1]
         yield draft.but(columns=(*kept, *(shown[-1]._replace(total=t) for t in totals)))
 
 

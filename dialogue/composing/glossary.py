@@ -1,5 +1,6 @@
 """The phrases that name a kind or a property, wholly or in part, in any form of its words."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -10,8 +11,8 @@ from dialogue.composing.atlas import UNCLASSED, Atlas, Field, union
 from dialogue.composing.phrases import Category, Phrase, Property
 from dialogue.composing.voice import uses
 from dialogue.english import thesaurus
-from dialogue.english.plain import GLUE, KIN, OMISSIBLE
-from dialogue.english.text import is_plural, quoted
+from dialogue.english.plain import CLASSIFIERS, GLUE, KIN, OMISSIBLE
+from dialogue.english.text import is_plural, quoted, singular
 from dialogue.english.verbs import doer_of
 from dialogue.understanding.lexicon import content_words, stem, stems
 from dialogue.understanding.mentions import Question, Span
@@ -23,6 +24,7 @@ from kg.words import KEY_WORDS, lower_words, name_key
 _LONGEST = 7  # tokens in a name
 _DEAREST = 1.45
 _INSIDE = {"of", "the", "in", "for", "on", "to", "per", "a", "or", "and", "by", "at", "was", "'s"}
+_JOINERS = {"and", "or"}
 _OMISSIBLE = frozenset(map(stem, OMISSIBLE))
 _ABOVE = ("parent", "parent class", "superclass", "super class", "supertype", "broader term")
 _BELOW = ("child", "child class", "subclass", "subtype", "narrower term", "kind", "type", "under")
@@ -76,9 +78,9 @@ class Glossary:
         said = {s for part in words for word in part for s, c in self.readings(word).items()}
         found: list[tuple[Span, Entry, int, float]] = []
         for span, typed in self._spans(question, words):
-            joiners = {"and", "or"}.intersection(question.words(*span))
+            is_joined = not _JOINERS.isdisjoint(question.words(*span))
             matches = self._matches(typed, said)
-            found += ((span, *m) for m in matches if joiners <= set(lower_words(m[0].name)))
+            found += ((span, *m) for m in matches if not is_joined or _JOINERS & {*lower_words(m[0].name)})
         named = union(
             entry.target.ends
             for _, entry, _, cost in found
@@ -89,6 +91,8 @@ class Glossary:
         for span, entry, holders, cost in found:
             if span in exact and len(entry.words) > len(span.positions):
                 cost += costs.UNSAID  # "loans" are not the `number of loans` if there are loans
+            if span in exact and isinstance(entry.target, Field):
+                cost += costs.UNMENTIONED_KIND
             for phrase in self._phrases(question, span, entry, holders, cost, named):
                 key = span, phrase.meanings
                 best[key] = min(best.get(key, phrase), phrase, key=lambda each: each.cost)
@@ -115,11 +119,16 @@ class Glossary:
         bonus = costs.LONGER_NAME * (len(typed) - 1)
         for entry in self._joined.get(stem("".join(typed)), ()) if typed else ():
             yield entry, 0, entry.cost + bonus + _form(typed, entry)
+        if len(typed) > 1 and singular(typed[-1]) in CLASSIFIERS:
+            for entry, holders, cost in self._matches(typed[:-1], said):
+                if isinstance(entry.target, Field) and not entry.target.values:
+                    yield entry, holders, cost + costs.UNSAID_GENERIC
         readings = [self.readings(word) for word in typed]
         if not typed or not all(readings):
             return
         for entry in dict.fromkeys(e for s in readings[-1] for e in self._entries.get(s, ())):
-            left, cost, extra = list(entry.words), entry.cost + _form(typed, entry), []
+            left, cost, extra = list(entry.words), entry.cost, []
+            cost += _form(typed, entry) * (stem(typed[-1]) in left)
             for options in reversed(readings):
                 if fitting := [word for word in left if word in options]:
                     left.remove(word := min(fitting, key=options.__getitem__))
@@ -142,6 +151,7 @@ class Glossary:
                 prices = [min((o[w] for w in own if w in o), default=None) for o in extra]
                 if (extra or own.intersection(left)) and None not in prices:
                     rest = _unsaid(entry, [word for word in left if word not in own], said)
+                    rest += costs.RELATIVE * bool(own.intersection(left) and entry.words[0] not in own)
                     yield -bit if extra else bit, rest + sum(filter(None, prices)) + 0.02
 
     def _phrases(
@@ -152,6 +162,8 @@ class Glossary:
         slips = (w for w in lower_words(typed) if costs.MISSPELT in self.readings(w).values())
         remark = f"Reading {quoted(typed)} as {quoted(entry.name)}." if any(slips) else None
         if isinstance(target, Category):
+            is_one = target.kind and self._atlas.rules.is_taxonomy(target.kind) and not is_plural(last)
+            cost += costs.RELATIVE * bool(is_one)  # the class itself, sooner than those below it
             yield Phrase(*span, (target._replace(is_plural=is_plural(last)),), cost, remark)
             return
         ends, said = abs(holders) or target.holders, set(stems(typed))
@@ -179,12 +191,13 @@ class Glossary:
         bases = thesaurus.bases(word)
         kin = {other for base in (word, *bases) for other in KIN.get(base, ())}
         short = (w for w in self._spellings if len(w) > 2 and word.startswith(w) and w != word)
-        near = (w for w in self._spellings if not bases and len(word) > 4 and is_typo(word, w))
+        near = (w for w in self._spellings if not bases and len(word) > 4 and is_typo(word.removesuffix("s"), w))
         found: dict[str, float] = {}
         for others, cost in (
             (near, costs.MISSPELT),
             (filter(doer_of, thesaurus.broader(word)), costs.SYNONYM + costs.RELATIVE),
             (thesaurus.synonyms(word), costs.SYNONYM + costs.WORD_FORM),
+            (["detail"] * (singular(word) == "name"), costs.OWN_NAME - costs.UNSAID_ELSEWHERE / 2),
             (kin, costs.SYNONYM),
             ((w for w in short if not thesaurus.bases(w) or len(w) == 3), costs.SYNONYM),
             (thesaurus.relatives(word), costs.RELATIVE),
@@ -235,7 +248,7 @@ class Glossary:
 
 
 def _parts(word: str) -> list[str]:
-    return [part for part in lower_words(word) if part not in GLUE and part != "co"]
+    return [each for part in lower_words(word) if part not in GLUE and part != "co" for each in _split(part)]
 
 
 def _stems(name: str) -> tuple[str, ...]:
@@ -247,6 +260,8 @@ def _stems(name: str) -> tuple[str, ...]:
 
 def _split(word: str) -> list[str]:
     """`releasedate` is two words."""
+    if match := re.fullmatch(r"([a-z]{2,})(\d+)", word):
+        return [*match.groups()]
     if len(word) > 4 and word.isalpha() and not thesaurus.bases(word):
         for cut in range(len(word) - 2, 2, -1):
             head, tail = word[:cut], word[cut:]
@@ -270,8 +285,8 @@ def _unsaid(entry: Entry, left: Sequence[str], said: set[str]) -> float:
     for word in left:
         if word in said:
             cost += costs.UNSAID_ELSEWHERE
-        elif word in _OMISSIBLE:
-            cost += costs.UNSAID_GENERIC + costs.WORD_FORM * (word == "id")
+        elif word in _OMISSIBLE or word.isdigit():
+            cost += costs.UNSAID_GENERIC + costs.WORD_FORM * ((word == "id") - (word == "name"))
         else:
             cost += costs.UNSAID + costs.RELATIVE * (word == entry.words[-1])
     if isinstance(entry.target, Category):  # "games" for video games, sooner than "video"

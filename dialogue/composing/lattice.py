@@ -13,13 +13,18 @@ from dialogue.composing.naming import Namer
 from dialogue.composing.operators import operator_phrases
 from dialogue.composing.phrases import Amount, Category, Comparing, Glue, Phrase, Property, Things, Use
 from dialogue.english import thesaurus
-from dialogue.english.plain import BEFORE_OF, FILLERS, GLUE, LINKING_VERBS, REQUESTS, STAND_INS
+from dialogue.english.phrases import PREPOSITIONS
+from dialogue.english.plain import BEFORE_OF, FILLERS, GLUE, LINKING_VERBS, REQUESTS, SLIGHT, STAND_INS
 from dialogue.english.text import is_plural, quoted, singular
 from dialogue.lookup import Lookup
 from dialogue.understanding.mentions import Question
+from dialogue.understanding.tokens import WH_WORDS
 from kg import Op
 
 REQUEST, VERB, STOP = "<request>", "<verb>", "."
+_BEFORE_A_REQUEST = {STOP, "and", "please", "also", "you", "to", "just", "only", "then", "now"}
+_BEFORE_A_REQUEST |= {"i", "not", "us", "me", "would"}
+_AFTER_A_REQUEST = {"the", "me", "all", "their", "its", "how", "them", "those", "each", "to"}
 _OF = Glue("of")
 _MOST_CHAINS = 12  # ways to take one run of possessives
 
@@ -46,6 +51,8 @@ class Lattice:
         self.terrain = terrain = terrain_for(question.lexicon.lookup)
         self.words = question.words()
         self.marks = [_mark(question, n) for n in range(len(self.words))]
+        self.is_about_others = False
+        self.asks_at = _asking_word(self.words)
         self.phrases: dict[int, list[Phrase]] = defaultdict(list)
         self.add(terrain.glossary.phrases(question))
         operators = list(operator_phrases(question))
@@ -98,11 +105,15 @@ class Lattice:
         if token.quoted:
             return
         if word in GLUE:
-            yield Phrase(n, n + 1, (Glue(word),))
+            yield Phrase(n, n + 1, (Glue(word), *[Glue(REQUEST)] * (n == self.asks_at)))
             return
-        before = self.words[n - 1] if n and not self.marks[n] else STOP
-        if word in REQUESTS and before in (STOP, "and", "please", "also", "you", "to", *_ADVERBS):
-            yield Phrase(n, n + 1, (Glue(REQUEST),))
+        before = self.words[n - 1] if n and self.marks[n] != STOP else STOP
+        after = self.words[n + 1 : n + 2]
+        if word in REQUESTS and (before in _BEFORE_A_REQUEST or self.marks[n]) and after != ["of"]:
+            is_plain = before == STOP or not _AFTER_A_REQUEST.isdisjoint(after)
+            yield Phrase(n, n + 1, (Glue(REQUEST),), costs.AGAINST_GRAMMAR * (not is_plain))
+        if word in SLIGHT or (word == "number" and after and after[0][0].isdigit()):
+            yield Phrase(n, n + 1, (Glue(word),), costs.SYNONYM * (word in SLIGHT))
         is_listed = before in ("and", "or") or self.marks[n] == ","
         is_of = self.words[n + 1 : n + 2] == ["of"]
         if singular(word) in FILLERS or (singular(word) in BEFORE_OF and is_of and not is_listed):
@@ -129,13 +140,25 @@ class Lattice:
         for n, token in enumerate(self.question.tokens):
             is_known = any(p.cost < costs.SYNONYM for p in self.phrases[n] if not _is_a(p, Things))
             is_noun = thesaurus.parts_of_speech(token.word).startswith("n")
+            # "X's dad" and "the dad of X" are relations, and no kinds.
+            is_noun &= self.words[n + 1 : n + 2] != ["of"] and self.words[n - 1 : n] != ["'s"]
             if is_noun and not is_known and self.question.text[token.start].islower():
                 remark = f"The graph names no kinds, so {quoted(token.word)} narrows nothing."
                 anything = Category(untyped, None, is_plural(token.word))
                 yield Phrase(n, n + 1, (anything,), costs.UNNAMED_KIND - costs.SYNONYM, remark)
 
 
-_ADVERBS = ("just", "only", "then", "now", "i", "not", "us", "me")
+def _asking_word(words: list[str]) -> int | None:
+    """The place of the question word in `X was directed by whom?` or `X is in which teams?`."""
+    if not words or words[0] in WH_WORDS | REQUESTS | {"how", "when", "where", "whose", "please"}:
+        return None
+    for n, word in enumerate(words[1:], 1):
+        is_last = n == len(words) - 1
+        is_free = word in ("which", "what") and not is_last and words[n + 1] not in GLUE
+        is_governed = words[n - 1] in PREPOSITIONS or "v" in thesaurus.parts_of_speech(words[n - 1])[:1]
+        if word in WH_WORDS and (is_last or (is_free and (is_governed or words[n - 1].endswith("ed")))):
+            return n
+    return None
 
 
 def _is_a(phrase: Phrase, meaning: type) -> bool:

@@ -13,9 +13,10 @@ from dialogue.english.plain import GLUE, INITIALS, REQUESTS
 from dialogue.english.text import quoted, singular
 from dialogue.understanding.mentions import Mention, Question, Span
 from kg import Count, Group, Maybe, OneOf, Pattern, Query, Term, Var
-from kg.vocabulary import RDF, RDFS, Naming
+from kg.vocabulary import RDF, RDFS, Naming, naming
 
 _S, _P, _O, _KIND, _N = Var("s"), Var("p"), Var("o"), Var("kind"), Count(Var("n"))
+_LABELS = (Naming.PREFERRED, Naming.LABEL)  # their values are found as things
 _MOST_KINDS = 8  # of the things that share one name
 
 
@@ -28,16 +29,25 @@ class Namer:
 
     def phrases(self, question: Question) -> Iterator[Phrase]:
         by_span: dict[tuple[Span, float, str | None], list[Mention]] = defaultdict(list)
+        exact = {m.span for m in question.things if _is_exact(m)}
         for mention in question.things:
+            if mention.span in exact and not (_is_exact(mention) or mention.term.is_literal):
+                continue
             by_span[mention.span, *_price(question, mention)].append(mention)
         for mention, cost in self._other_forms(question):
             by_span[mention.span, cost, None].append(mention)
+        has_capitals = any(not m.typed.islower() and m.span.start for m in question.things)
+        loose = self._atlas.untyped | UNCLASSED
         for (span, cost, remark), mentions in by_span.items():
             terms = dict.fromkeys(t for m in mentions for t in (m.term, *m.spellings))
             literals = tuple(term for term in terms if term.is_literal)
             things = tuple(term for term in terms if not term.is_literal and self._is_thing(term))
             for meaning in self.things(things) if things else ():
                 is_class = any(map(self._atlas.bit, meaning.terms))
+                # Where names have capitals, an everyday word without one is no name.
+                is_word = has_capitals and question.typed(span).islower() and not is_class
+                if is_word and meaning.ends & loose and thesaurus.bases(question.typed(span)):
+                    continue
                 yield Phrase(*span, (meaning,), cost + costs.SYNONYM * is_class, remark)
             for value in self._values(literals) if literals else ():
                 yield Phrase(*span, (value,), cost + costs.WORD_FORM * bool(things), remark)
@@ -73,7 +83,7 @@ class Namer:
         by_ends: dict[int, list[Term]] = defaultdict(list)
         for term in terms:
             by_ends[union(map(atlas.bit, kinds[term]))].append(term)
-        found = [Things(tuple(each), ends) for ends, each in by_ends.items() if ends]
+        found = [Things(tuple(each), e, self._restricting(each)) for e, each in by_ends.items() if e]
         if untyped := tuple(by_ends.get(0, ())):
             held, pointing = (self._predicates(var, untyped) - {RDFS.label} for var in (_S, _O))
             ends = union(f.holders & atlas.untyped for f in atlas.fields if f.predicate in held)
@@ -81,6 +91,16 @@ class Namer:
             ends |= union(f.values & loose for f in atlas.fields if f.predicate in pointing)
             found.append(Things(untyped, ends or UNCLASSED, frozenset(held | pointing)))
         return found[:_MOST_KINDS]
+
+    def _restricting(self, terms: list[Term]) -> frozenset[Term] | None:
+        """The properties by which a class may be reached, if restrictions are among them."""
+        rules = self._atlas.rules
+        if not rules.restricted():
+            return None
+        below = {each for term in terms for each in rules.below(term)}
+        restricted = rules.restricted().items()
+        unused = {p for p, r in restricted if below.isdisjoint(r.fillers | r.holders)}
+        return frozenset((self._atlas.lookup.schema.properties.keys() | rules.restricted()) - unused)
 
     def _predicates(self, var: Var, terms: tuple[Term, ...]) -> set[Term]:
         query = Query((_P, _N), (Pattern(_S, _P, _O),), (OneOf(var, terms),))
@@ -92,10 +112,15 @@ class Namer:
         holders: dict[Term, int] = defaultdict(int)
         for row in self._atlas.lookup.snapshot.run(query):
             predicate, kind, _ = row.values
-            if predicate in self._literal and predicate != RDFS.label:
+            if predicate in self._literal and naming(predicate) not in _LABELS:
                 holders[predicate] |= self._atlas.bit(kind) if kind else self._atlas.untyped
         fields = sorted(holders)
         return [Value(self._literal[p], holders[p], terms) for p in fields if holders[p]]
+
+
+def _is_exact(mention: Mention) -> bool:
+    is_named = mention.match is not None and mention.match.name == mention.typed
+    return is_named and not mention.term.is_literal
 
 
 def _price(question: Question, mention: Mention) -> tuple[float, str | None]:

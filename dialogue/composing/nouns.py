@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from dialogue.composing import costs
 from dialogue.composing.anchoring import COMPLEMENT, Placed, anchors, enclose, placements
-from dialogue.composing.atlas import Atlas
+from dialogue.composing.atlas import UNCLASSED, Atlas
 from dialogue.composing.conditions import tested
 from dialogue.composing.draft import NOWHERE, Draft, Spot
+from dialogue.composing.lattice import REQUEST, VERB
 from dialogue.composing.phrases import Category, Noun, Property, Things, Use, Value
 from dialogue.english.verbs import BE, HAVE
 from dialogue.plan import Test
@@ -15,7 +16,7 @@ from kg import Op, Term
 from kg.vocabulary import RDF
 
 _APPOSITION = {*BE, *ARTICLES, "named", "(", ",", "as", "that", "which", "who", "kind", "type"}
-_APPOSITION |= {"sort", "either", "both", "also", "name", "with", "whose", "<request>", "."}
+_APPOSITION |= {"sort", "either", "both", "also", "<request>", "<taught>", "."}
 _POSSESSING = {*HAVE, "with", "whose", "'s", "their", "its", "his", "her", "and", ","}
 
 
@@ -44,8 +45,11 @@ def _category(atlas: Atlas, before: Draft, noun: Category) -> Iterator[Draft]:
         if index == anchor and spot.named:
             is_apposed = index == before.focus and _APPOSITION.issuperset(_unless_of(before.cue))
             is_apposed |= index < before.inherited
-            is_new = before.waiting.extreme or before.waiting.amount
-            cost = costs.WORD_FORM if is_apposed else costs.REPEATED * (1 + bool(is_new))
+            is_apposed |= before.waiting.each or before.cue[-1:] in (("that",), ("those",), ("their",))
+            is_new = before.waiting.extreme or before.waiting.amount or "also" in before.cue
+            is_definite = "the" in before.cue and noun.kind is not None
+            cost = costs.REPEATED * (2 if is_new else 0.6 if is_definite else 1)
+            cost = costs.WORD_FORM if is_apposed and not is_new else cost
         if noun.kind and spot.kind and spot.kind not in atlas.rules.below(noun.kind):
             is_narrower = noun.kind in atlas.rules.below(spot.kind)
             if not is_narrower or before.waiting.negated:
@@ -70,6 +74,8 @@ def _things(atlas: Atlas, before: Draft, noun: Things) -> Iterator[Draft]:
         atlas, before, noun.ends, beside=True, links=noun.predicates
     ):
         spot, cost = draft.spots[index], 0.0
+        if spot.is_identified and index < before.inherited and {"about", "and"} & {*before.cue}:
+            yield draft.change(index, costs.LONGER_NAME, tests=((test,),)).but(focus=index)
         if spot.is_identified or (index == anchor and "or" in before.cue):
             continue
         if index == anchor and spot.named:
@@ -87,9 +93,11 @@ def _things(atlas: Atlas, before: Draft, noun: Things) -> Iterator[Draft]:
 def _apposition(before: Draft, index: int) -> float:
     """The cost of taking a name for the thing that an earlier noun stands for."""
     cue = set(before.cue) - ARTICLES
-    if before.waiting.negated or "named" in cue or index < before.inherited:
+    is_had = not cue.isdisjoint({*HAVE, "with", "in", "on", "from", "to", "by"})
+    if {"named", "name"} & cue or ((before.waiting.negated or index < before.inherited) and not is_had):
         return 0.0
-    if index == before.holder(before.focus) and cue <= _APPOSITION:
+    is_value = before.open != NOWHERE and index == before.focus  # "a range that includes X"
+    if index == before.holder(before.focus) and cue <= _APPOSITION | {VERB * is_value}:
         return 0.0
     is_city_of = cue == {"of"} and index == before.focus and before.open == NOWHERE
     return costs.DISTANT if is_city_of else costs.AGAINST_GRAMMAR + costs.REPEATED
@@ -162,7 +170,8 @@ def _link(atlas: Atlas, before: Draft, noun: Property) -> Iterator[Draft]:
         near = noun.holders if at_holder else noun.field.values
         if not before.spots and is_own_end:
             continue
-        for placed in placements(atlas, before.but(cost), near, beside=False):
+        links = frozenset([noun.field.predicate]) if near & UNCLASSED else None
+        for placed in placements(atlas, before.but(cost), near, beside=False, links=links):
             for draft, far in _edges(atlas, before, placed, noun, at_holder):
                 own, other = (placed.index, far) if is_own_end or not is_noun else (far, placed.index)
                 if is_noun:
@@ -176,7 +185,8 @@ def _wrong_end(before: Draft, is_own_end: bool) -> float:
     cue = before.cue
     if not before.spots:
         return 0.0
-    if _POSSESSING.intersection(cue) or before.waiting.same:
+    is_asked = REQUEST in cue and COMPLEMENT.intersection(cue) and not before.after_verb
+    if _POSSESSING.intersection(cue) or before.waiting.same or is_asked:
         return costs.AGAINST_GRAMMAR * is_own_end
     if before.after_verb or (cue and cue[0] in COMPLEMENT and before.open != NOWHERE):
         return costs.AGAINST_GRAMMAR * (not is_own_end)

@@ -112,6 +112,7 @@ _rule("since|(?:in|on) or after", Comparing(Op.GE, (TIME,)))
 _rule("until|(?:in|on) or before", Comparing(Op.LE, (TIME,)))
 _rule("#", lambda _, given: Amount(((None, given[0]),)))
 _rule("# years?(?: old| of age)", lambda _, given: Amount(((None, given[0]),), ("age",)))
+_rule("(?:the )?years? (?:of )?#", lambda _, given: Amount(((None, given[0]),), (TIME,)), costs.SYNONYM)
 _rule("# times?", lambda _, given: Amount(((None, given[0]),), is_count=True))
 _rule("once", Amount(((None, Quantity(1)),), is_count=True))
 _rule("twice", Amount(((None, Quantity(2)),), is_count=True))
@@ -150,7 +151,7 @@ _rule(
     rf"from (?:the )?(?P<word>{_PLAIN}|{_MOST}|most|least|more|less|a|z) to (?:the )?\w+", _from_to
 )
 _rule(
-    r"not|no|never|none|without|except(?: for)?|exclud(?:e|ing)|other than|besides|neither|nor"
+    r"not|non|no|never|none|without|except(?: for)?|exclud(?:e|ing)|other than|besides|neither|nor"
     r"|apart from|outside|lack(?:s|ing)?|missing|cannot|\w+n['’]t|!=",
     Mark.NOT,
 )

@@ -50,13 +50,16 @@ def _measures(terrain: Terrain, before: Draft, draft: Draft, node: int) -> list[
     scale = profile.scale if profile else Scale.TEXT
     is_quantity = profile is not None and profile.is_number and not profile.is_key
     is_quantity = is_quantity and not DISTINCT.intersection(before.cue)
+    is_listed = {"and", ","}.intersection(before.cue)
+    if is_quantity and is_listed and totals[:1] == (Total.COUNT,) and len(totals) > 1:
+        rest = tuple(total for total in totals if total is not Total.COUNT)  # "number and mean age"
+        return [Measure(draft.holder(node), Total.COUNT), *(Measure(node, t, scale) for t in rest)]
     if is_quantity and profile and not profile.is_time and Total.COUNT in totals:
         rest = tuple(total for total in totals if total is not Total.COUNT)
         is_alone = "many" in before.cue and not draft.columns
         totals = rest or (Total.SUM,) * is_alone
     elif Total.SUM in totals and not is_quantity:
         totals = tuple(dict.fromkeys(Total.COUNT if t is Total.SUM else t for t in totals))
-    is_listed = {"and", ","}.intersection(before.cue)
     if Total.COUNT in totals and len(totals) > 1 and not is_listed:
         return []  # an average of counts
     for total in totals:

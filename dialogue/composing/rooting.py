@@ -15,6 +15,11 @@ _NAME_PARTS = ({"first", "given", "personal", "fname"}, {"last", "family", "surn
 
 def plan_of(lattice: Lattice, draft: Draft) -> Plan | None:
     draft = _others(_compared(_columns(lattice.terrain, draft)))
+    named = [n for n, spot in enumerate(draft.spots) if spot.ends and spot.is_identified]
+    if lattice.is_about_others and len(named) == 1 and draft.columns:
+        first = draft.columns[0].node
+        if draft.spots[first].ends and len(draft.path(first, named[0]) or ()) > 1:
+            draft = draft.change(first, other_than=named[0])
     draft = _depths(lattice, _togetherness(lattice, draft))
     measures = [(x.scope, x.measure.node) for x in (*draft.bars, *draft.bests) if x.measure]
     for root in _roots(lattice, draft):
@@ -36,6 +41,8 @@ def _columns(terrain: Terrain, draft: Draft) -> Draft:
             draft = draft.change(measure.node, predicate=None)
             measure = measure._replace(node=holder)
         elif spot.key and not measure.total and (key := terrain.columns.key_of(spot.ends, spot.key)):
+            shown = [key.predicate]
+        elif not measure.total and (key := terrain.columns.stand_in(spot.ends)):
             shown = [key.predicate]
         elif not spot.ends and (spot.negated or spot.choice is not None) and spot.predicate:
             shown = [spot.predicate]
@@ -84,6 +91,8 @@ def _others(draft: Draft) -> Draft:
             for near, other, way in ends:
                 is_back = near != far and (edge.predicate, outward) == (other.predicate, way)
                 is_plain = not (edge.negated or other.negated or draft.spots[near].is_identified)
+                is_plain &= edge.said or other.said
+                is_plain &= len(list(draft.edges(near))) > 1 or any(m.node == near for m in draft.columns)
                 if is_back and is_plain and draft.spots[far].is_identified and draft.spots[near].ends:
                     if draft.spots[far].other_than is None:
                         draft = draft.change(near, other_than=far)

@@ -24,7 +24,6 @@ class Beam(NamedTuple):
 
 _NARROW, _WIDE = Beam(8, 1.1), Beam(30, 2.6)
 _MOST_WORK = 6_000  # phrases applied to drafts, for one question
-_ASKING = {*WH_WORDS, *REQUESTS, "how", "when", "where", "whose", "please"}
 
 
 class Composed(NamedTuple):
@@ -68,15 +67,7 @@ class Search:
         words = self.lattice.words
         if self.is_whether or not words:
             return False
-        if words[0] in _ASKING:
-            return True
-        for n, word in enumerate(words[1:], 1):
-            is_last = n == len(words) - 1
-            is_free = word in ("which", "what") and not is_last and words[n + 1] not in GLUE
-            is_governed = words[n - 1] in PREPOSITIONS or words[n - 1].endswith("ed")
-            if word in WH_WORDS and (is_last or (is_free and is_governed)):
-                return False
-        return words[0] not in PREPOSITIONS | {"among"}
+        return self.lattice.asks_at is None and words[0] not in PREPOSITIONS | {"among"}
 
     def _read(self, start: Draft, beam: Beam) -> list[Draft]:
         lattice, size = self.lattice, len(self.lattice.words)

@@ -48,7 +48,7 @@ def advance(terrain: Terrain, draft: Draft, meaning: Meaning, leads: bool) -> It
         case Category() | Property() | Things() | Value():
             yield from _noun(terrain, draft, meaning, leads)
         case Amount():
-            yield from compare(terrain, draft, meaning)
+            yield from compare(terrain, draft, meaning, leads)
         case Totalling():
             yield from _totalling(draft, meaning)
         case Extreme():
@@ -120,7 +120,8 @@ def flush(draft: Draft) -> Draft:
 
 def _noun(terrain: Terrain, before: Draft, noun: Noun, leads: bool) -> Iterator[Draft]:
     is_verb = isinstance(noun, Property) and noun.use is not Use.NOUN
-    if before.waiting.comparing and not before.waiting.comparing.needs_than:
+    is_attribute = isinstance(noun, Property) and not noun.field.values  # "above age 40"
+    if before.waiting.comparing and not (before.waiting.comparing.needs_than or is_attribute):
         return
     if before.modifying and is_verb:
         return
@@ -195,10 +196,14 @@ def _common_noun(terrain: Terrain, before: Draft, draft: Draft, leads: bool) -> 
     is_named = holder != node and draft.spots[holder].named and holder not in draft.heads
     for each in as_head(terrain, before, draft, node):
         yield each.but(heads=(*each.heads, holder)) if is_named else each
+    profile = profile_of(terrain, draft, node)
+    if profile and profile.yes and is_named:  # a column called "least developed countries"
+        flagged = tested(draft, node, Test(Op.EQ, profile.yes)).but(costs.LONGER_NAME, focus=holder)
+        yield from as_head(terrain, before, flagged, holder)
     if not leads:
         return
     modifier = draft.but(costs.WORD_FORM, modifying=True, last=None)
-    profile, extreme = profile_of(terrain, draft, node), draft.waiting.extreme
+    extreme = draft.waiting.extreme
     if profile and profile.yes:
         yield tested(modifier, node, Test(Op.EQ, profile.yes))
     elif profile and extreme and profile.is_ordered:
@@ -282,7 +287,8 @@ def _denied_of_a_value(draft: Draft) -> Iterator[Draft]:
     """`Studios that never…`, where a studio is only a value that films have, denies it of all."""
     shown = draft.columns or draft.earlier
     spot = draft.spots[shown[0].node] if shown else None
-    if spot and not spot.ends and spot.parent is not None and not draft.spots[spot.parent].named:
+    is_alone = not any(draft.spots[head].ends for head in draft.heads)
+    if spot and is_alone and spot.parent is not None and not draft.spots[spot.parent].named:
         ends = draft.spots[spot.parent].ends
         other = Spot(ends, shown[0].node, spot.predicate, outward=False, negated=True, said=True)
         draft, index = draft.grow(other, costs.LONGER_NAME / 2)

@@ -42,7 +42,7 @@ def uses(question: Question, span: Span, field: Field) -> Iterator[tuple[Use, bo
         holder_acts = _holder_acts(phrase, after)
         is_passive = is_past and (after[:1] == ["by"] or bool(BE.intersection(before[-2:])))
         if phrase.form is Form.STATE or not field.values:
-            yield Use.ACTIVE, True, 0.0
+            yield Use.ACTIVE, True, costs.RELATIVE * (is_noun and not is_past and not field.values)
         elif is_passive:
             yield Use.PASSIVE, None if holder_acts is None else not holder_acts, 0.0
         else:

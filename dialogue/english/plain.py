@@ -13,12 +13,19 @@ GLUE = _words(
     well along together plus all any some it its they them their he she him her his this these
     those we us our you your i me my please just only still currently now then so ok okay yet ever
     already respectively respective corresponding different distinct unique various whether if
-    than while itself themselves up out overall altogether directly direct"""
+    than while itself themselves up out overall altogether during"""
 )
+# The same, where the graph has no other use for them.
+SLIGHT = _words(
+    """direct directly other under over specific specifically particular entire whole full complete
+    actual exact available existing respective individual certain possible more one"""
+)
+# A noun that only says what sort of value the noun before it has: "enrolment size".
+CLASSIFIERS = _words("size year date count amount number code type level value name figure score")
 REQUESTS = _words(
     """show list find give return tell display get count compute calculate report provide name
     identify retrieve fetch print select see know want need like look search output include
-    present determine state indicate take"""
+    present determine state indicate take add keep"""
 )
 # Nouns for whatever is recorded.
 FILLERS = _words(
@@ -33,7 +40,7 @@ STAND_INS = _words(
 )
 # Verbs that say no more than that two things go together. "Quit" or "reject" would say more.
 LINKING_VERBS = _words(
-    """accommodate affiliate appear apply assign associate attach attend base bear become belong
+    """accommodate achieve fly grow need require speak affiliate appear apply assign associate attach attend base bear become belong
     bring build buy call carry classify come comprise conduct connect consist contain correspond
     cover create cross deliver describe earn employ engage enrol enroll exist experience fall
     feature file find flow gain get give go handle happen hold host identify include involve issue

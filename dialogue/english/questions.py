@@ -30,7 +30,6 @@ ORDINALS = (
 # Nouns that no stemmer brings together with their verbs.
 NOUNS_OF_VERBS = {
     "author": "write",
-    "authors": "write",
     "birth": "born",
     "creation": "create",
     "death": "die",

@@ -61,10 +61,14 @@ def choose(question: Question) -> list[Reading]:
     ]
 
 
-def _result(lookup: Lookup, reading: Reading) -> frozenset[Term]:
+def finds_something(lookup: Lookup, reading: Reading) -> bool:
+    return bool(_result(lookup, reading, limit=1))
+
+
+def _result(lookup: Lookup, reading: Reading, limit: int = _COMPARED) -> frozenset[Term]:
     """Enough of a reading's answer to compare it with another's."""
     if reading.predicate:
-        query = replace(reading.query(reading.predicate, reading.outward), limit=_COMPARED)
+        query = replace(reading.query(reading.predicate, reading.outward), limit=limit)
         return frozenset(row.values[0] for row in lookup.snapshot.run(query))
     outward = lookup.triples(reading.terms, limit=_COMPARED)
     has_facts = any(naming(fact.predicate) is None for fact in outward) or lookup.snapshot.run(

@@ -1,5 +1,6 @@
 """Why a question has no reading: a name that the graph lacks, or words that cannot be placed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from dialogue.english.phrases import PREPOSITIONS
@@ -7,7 +8,7 @@ from dialogue.english.verbs import verb_of
 from dialogue.reading import Reading
 from dialogue.understanding.mentions import Mention, Question, Span
 from dialogue.understanding.references import pronoun_positions
-from dialogue.understanding.rules import Candidate, candidates, is_yes_or_no
+from dialogue.understanding.rules import Candidate, candidates
 from kg import Term
 
 _STAND_IN = Term.mint("term", "unknown")
@@ -24,14 +25,14 @@ class Unread:
     words: list[str]
     partial: Reading | None = None  # the reading that places the most of the others
     is_pronoun: bool = False
-    is_yes_or_no: bool = False
 
 
-def explain(question: Question) -> Unknown | Unread:
+def explain(question: Question, unread: Sequence[int]) -> Unknown | Unread:
+    """`unread` is where the composer stopped, if at any word."""
     for span in (Span(n, n + 1) for n in pronoun_positions(question)):
         if _would_complete(question, span):
             return Unread([question.typed(span)], is_pronoun=True)
-    if not is_yes_or_no(question) and (missing := _missing_name(question)):
+    if missing := _missing_name(question) or _proper_name(question, unread):
         name = question.typed(missing)
         suggestions = question.lexicon.lookup.snapshot.names.near(name)
         # Bare words that resemble nothing are not evidently a name.
@@ -39,13 +40,18 @@ def explain(question: Question) -> Unknown | Unread:
             return Unknown(name, suggestions)
     partial = _best_partial(question)
     content = [n for n, token in enumerate(question.tokens) if not token.is_small]
-    positions = partial.unread if partial else content or range(len(question.tokens))
-    telling = [0] if is_yes_or_no(question) else [n for n in positions if n in content] or positions
-    return Unread(
-        [question.typed(Span(n, n + 1)) for n in telling],
-        partial.reading if partial else None,
-        is_yes_or_no=is_yes_or_no(question),
-    )
+    positions = unread or (partial.unread if partial else content) or range(len(question.tokens))
+    telling = [n for n in positions if n in content] or positions
+    return Unread([question.typed(Span(n, n + 1)) for n in telling], partial and partial.reading)
+
+
+def _proper_name(question: Question, unread: Sequence[int]) -> Span | None:
+    """The unread words, if they stand together, in capitals or quotation marks."""
+    if not unread or not unread[0] or question.text.isupper():
+        return None
+    span = Span(unread[0], unread[-1] + 1)
+    is_marked = [token.quoted or question.text[token.start].isupper() for token in question.tokens]
+    return span if all(is_marked[span.start : span.end]) else None
 
 
 def _best_partial(question: Question) -> Candidate | None:
@@ -86,7 +92,8 @@ def _could_be_a_name(question: Question, span: Span) -> bool:
     has_grammar = any(t.is_small or t.word in PREPOSITIONS or verb_of(t.word) for t in tokens)
     is_phrase = holds(question.things) and (is_mixed or (has_grammar and not text.istitle()))
     has_vocabulary = holds(question.properties + question.kinds) and text[0].islower()
-    return not (tokens[0].is_small or tokens[-1].is_small or is_phrase or has_vocabulary)
+    is_sentence = len(tokens) > 3 and text.islower() and has_grammar
+    return not (is_sentence or tokens[0].is_small or tokens[-1].is_small or is_phrase or has_vocabulary)
 
 
 def _would_complete(question: Question, span: Span) -> bool:

@@ -29,7 +29,7 @@ Stems = tuple[str, ...]
 @lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     """One stem for `owns`, `owned` and `owner`, and for `child` and `children`."""
-    verb = verb_of(NOUNS_OF_VERBS.get(word, word)) or doer_of(word)
+    verb = verb_of(NOUNS_OF_VERBS.get(singular(word), word)) or doer_of(word)
     root = verb.base if verb else singular(name_key(word))
     return str(Stemmer.Stemmer("english").stemWord(root))  # a Stemmer cannot be shared by threads
 

@@ -1,6 +1,6 @@
 """Step 1: every span of a question that could name a thing, a property or a kind."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from kg.vocabulary import Naming
 from kg.words import name_key, split_words
 
 _LONGEST_TERM = 8  # words in a property's or a kind's name
+_SHORT = 8  # words in a question
 _MOST_CORRECTIONS = 8  # spans tried as misspellings
 
 
@@ -109,9 +110,11 @@ def find_subject(question: Question) -> None:
     question.properties = []
 
 
-def find_misspellings(question: Question) -> bool:
+def find_misspellings(question: Question, unread: Collection[int]) -> bool:
     """Adds the near names of spans with a word that nothing else explains. True if it found any."""
     lost, names = set(question.unmentioned()), question.lexicon.lookup.snapshot.names
+    # A name may hold everyday words, but where all words had a use, none was misspelt.
+    lost &= set(unread) if len(question.tokens) > _SHORT else lost
     spans = [
         span
         for span in question.spans()

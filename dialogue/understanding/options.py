@@ -4,8 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from dialogue.composing.choosing import Tried
 from dialogue.lookup import Lookup
+from dialogue.plan import Connection
 from dialogue.reading import Reading, interpretation
+from dialogue.telling.plans import interpretation_of
 from dialogue.understanding.references import position
 from dialogue.understanding.tokens import tokenise
 from kg import Term
@@ -19,30 +22,41 @@ _FILLER = {"one", "number", "option", "mean", "meant"}
 
 class Option(NamedTuple):
     text: str
-    reading: Reading
+    reading: Reading | Tried | Connection
 
 
-def options(lookup: Lookup, readings: Sequence[Reading]) -> list[Option]:
-    """Each reading with just enough said to tell it from the others."""
-    readings = readings[:MOST_OPTIONS]
-    subjects = list(dict.fromkeys(reading.subject for reading in readings))
+def options(lookup: Lookup, meanings: Sequence[Reading | Tried | Connection]) -> list[Option]:
+    """Each meaning with just enough said to tell it from the others."""
+    meanings = meanings[:MOST_OPTIONS]
+    found = _readings(lookup, [each for each in meanings if isinstance(each, Reading)])
+    ends = [end for each in meanings if isinstance(each, Connection) for end in (each.start, each.end)]
+    names = _names(lookup, list(dict.fromkeys(ends)))
+    for each in meanings:
+        if isinstance(each, Tried):
+            found.append(Option(one_line(interpretation_of(lookup, each.composed.plan)), each))
+        elif isinstance(each, Connection):
+            found.append(Option(one_line(f"{names[each.start]} and {names[each.end]}"), each))
+    return found
+
+
+def _names(lookup: Lookup, subjects: list[Term]) -> dict[Term, str]:
     kinds = lookup.kinds(subjects)
     notes = {s: [lookup.noun(kind) for kind in kinds[s][:1]] for s in subjects}
     alike = Counter((name_key(lookup.label(s)), *notes[s]) for s in subjects)
     twins = [s for s in subjects if alike[name_key(lookup.label(s)), *notes[s]] > 1]
     for subject, note in _differences(lookup, twins).items():
         notes[subject].append(note)
-    differ_in_subject_only = len(subjects) == len(readings)
-    found = []
-    for reading in readings:
-        said = "; ".join(notes[reading.subject])
-        name = lookup.label(reading.subject) + (f" ({said})" if said else "")
-        text = name if differ_in_subject_only else interpretation(lookup, reading, name)
-        found.append(Option(one_line(text), reading))
-    texts = Counter(option.text for option in found)
+    return {s: lookup.label(s) + f" ({'; '.join(notes[s])})" * bool(notes[s]) for s in subjects}
+
+
+def _readings(lookup: Lookup, readings: Sequence[Reading]) -> list[Option]:
+    names = _names(lookup, list(dict.fromkeys(reading.subject for reading in readings)))
+    texts = [names[reading.subject] for reading in readings]
+    if len(names) < len(readings):
+        texts = [interpretation(lookup, each, names[each.subject]) for each in readings]
     found = [
-        Option(one_line(f"{text} {reading.predicate}") if texts[text] > 1 else text, reading)
-        for text, reading in found
+        Option(one_line(f"{text} {reading.predicate}" if texts.count(text) > 1 else text), reading)
+        for text, reading in zip(texts, readings, strict=True)
     ]
     return sorted(found, key=lambda option: option.text.casefold())
 

@@ -23,7 +23,7 @@ class Context(NamedTuple):
 
 
 def references(question: Question, context: Context) -> list[Mention]:
-    found = list(_ordinals(question, context.listed))
+    found = list(ordinals(question, context.listed))
     pronouns = pronoun_positions(question)
     for n in pronouns:
         for term, recency in _antecedents(question, question.tokens[n].word, context):
@@ -46,7 +46,7 @@ def position(word: str, count: int) -> int | None:
     return {**{name: n for n, name in enumerate(ORDINALS, 1)}, "last": count}.get(word)
 
 
-def _ordinals(question: Question, listed: Sequence[Term]) -> Iterator[Mention]:
+def ordinals(question: Question, listed: Sequence[Term]) -> Iterator[Mention]:
     words = question.words()
     for n, word in enumerate(words):
         place = position(word, len(listed)) if words[n - 1 : n] == ["the"] else None

@@ -1,0 +1,96 @@
+"""What a question means. The simple rules try first, and the composer takes the rest."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from dialogue.composing.choosing import Tried
+from dialogue.composing.composer import compose
+from dialogue.composing.following import draft_of
+from dialogue.composing.lattice import terrain_for
+from dialogue.composing.taught import add_taught_names, is_taught
+from dialogue.lesson import Lesson
+from dialogue.plan import Connection
+from dialogue.planning import rules_for
+from dialogue.reading import Reading
+from dialogue.response import Path
+from dialogue.state import ConversationState
+from dialogue.understanding.choice import choose, finds_something
+from dialogue.understanding.connections import connections
+from dialogue.understanding.lexicon import Lexicon
+from dialogue.understanding.mentions import Question, find_mentions, find_misspellings
+from dialogue.understanding.references import Context, ordinals, references
+from dialogue.understanding.tokens import DESCRIBING
+
+_LONGEST_SIMPLE = 9  # words, beside those of names, that a simple rule can place
+_SINGULAR = {"it", "its", "he", "she", "him", "her", "his"}
+
+
+class Understood(NamedTuple):
+    question: Question
+    meanings: Sequence[Reading] | Sequence[Tried] | Sequence[Connection]  # several are a choice
+    path: Path = Path.GROUNDED
+    unread: Sequence[int] = ()  # with no meaning, where the composer stopped
+
+
+def interpret(
+    text: str, lexicon: Lexicon, lessons: Sequence[Lesson], state: ConversationState, limit: int
+) -> Understood:
+    """Changes nothing. `limit` bounds the rows that come with a composed meaning."""
+    question = Question(text, lexicon)
+    find_mentions(question)
+    add_taught_names(question, lessons)
+    understood = _attempt(question, lessons, state, limit)
+    if not understood.meanings and find_misspellings(question, understood.unread):
+        return _attempt(question, lessons, state, limit)
+    return understood
+
+
+def _attempt(
+    question: Question, lessons: Sequence[Lesson], state: ConversationState, limit: int
+) -> Understood:
+    if joined := connections(question):
+        return Understood(question, joined)
+    lookup, words = question.lexicon.lookup, question.words()
+    path, readings = _simple(question, state)
+    is_edit = words[1:2] == ["about"] or words[:1] == ["and"] or path is Path.DISCOURSE
+    is_edit = bool(is_edit and state.draft and _SINGULAR.isdisjoint(words))
+    is_whole = all(
+        each.predicate is None
+        or (finds_something(lookup, each) and not rules_for(lookup).adds_to(each.predicate))
+        for each in readings
+    )
+    picked = list(ordinals(question, state.listed))
+    if readings and is_whole and (picked or not (is_edit or is_taught(question, lessons))):
+        return Understood(question, readings, path)
+    last = state.draft or (draft_of(terrain_for(lookup), state.reading) if state.reading else None)
+    asked = replace(question, things=[*question.things, *picked]) if picked else question
+    found, follows, unread = compose(asked, lessons, None if picked else last, limit)
+    if readings and not any(each.rows for each in found):
+        return Understood(question, readings, path)
+    return Understood(question, found, Path.DISCOURSE if follows or picked else Path.GROUNDED, unread)
+
+
+def _simple(question: Question, state: ConversationState) -> tuple[Path, list[Reading]]:
+    """A description, or one property of one thing: on its own, or else with the topic."""
+    longest = max((len(mention.span.positions) for mention in question.things), default=0)
+    if sum(not token.is_small for token in question.tokens) > longest + _LONGEST_SIMPLE:
+        return Path.GROUNDED, []
+    path, readings = Path.GROUNDED, choose(question)
+    # With a topic, "and the population?" asks for a value, not for what a population is.
+    properties = question.lexicon.lookup.schema.properties
+    is_elliptical = not DESCRIBING.intersection(question.words()) and any(
+        reading.predicate is None and reading.subject in properties for reading in readings
+    )
+    if (not readings or is_elliptical) and (state.reading or state.listed):
+        answered = [referent.term for referent in state.answered]
+        context = Context(state.reading, answered, state.listed, state.person)
+        if again := choose(replace(question, things=references(question, context))):
+            path, readings = Path.DISCOURSE, again
+    last, is_echo = state.reading, question.words(0, 2) == ["what", "about"]
+    if is_echo and last and last.predicate and readings and not readings[0].predicate:
+        return Path.DISCOURSE, [
+            replace(last, subject=each.subject, spellings=each.spellings, remarks=each.remarks)
+            for each in readings
+        ]
+    return path, readings

@@ -1,0 +1,1 @@
+"""Vocabulary that the operator teaches, or that akh learns from examples."""

@@ -84,23 +84,26 @@ class Round(NamedTuple):
         block.filters.append(AnyOf((lacks, passes)))
 
     def _first(self, block: Block, top: Top) -> None:
-        keys, total, scale = (
-            self.matcher.shape.keys(top),
-            best(top.descending),
-            scale_of(top.measure),
-        )
+        keys, scale = self.matcher.shape.keys(top), scale_of(top.measure)
         groups = block.given(keys[1:])
         if top.measure.total:
             own, rivals = self._scores(block.given(keys)), self._scores(groups)
-            score, record = own.names[-1], self.matcher.variables.fresh("best")
-            highest = Aggregate(total, rivals.names[-1], record, scale)
-            block.where += [Query((*groups.values(), highest), (rivals,)), own]
+            score, rival = own.names[-1], rivals.names[-1]
+            block.where.append(own)
+            record = Query((rival,), (rivals,))
         else:
             field = self._field(groups)
-            highest = self.matcher.aggregate(field, top.measure, total)
-            score, record = block.var(top.measure.node), highest.name
-            block.where.append(field.select([*groups.values(), highest]))
-        block.filters.append(Compare(score, Op.EQ, record, scale))
+            score, rival = block.var(top.measure.node), field.var(top.measure.node)
+            record = field.select([rival])
+        if groups:
+            name = self.matcher.variables.fresh("best")
+            highest = Aggregate(best(top.descending), rival, name, scale)
+            record = replace(record, select=(*groups.values(), highest))
+        else:
+            # A maximum would cite the facts of every rival.
+            record = replace(record, order=(Order(rival, top.descending, scale),), limit=1)
+        block.where.append(record)
+        block.filters.append(Compare(score, Op.EQ, record.names[-1], scale))
 
     def _leading(self, block: Block, top: Top, count: int) -> None:
         keys, scale = self.matcher.shape.keys(top), scale_of(top.measure)

@@ -28,6 +28,7 @@ def answer_json(
             **response.model_dump(include={"interpretation", "sparql", "columns", "rows"}),
             **response.model_dump(include={"truncated", "confidence", "conflicts", "gaps"}),
             **response.model_dump(include={"choices", "suggestions", "unread"}),
+            "row_facts": response.row_facts,
             "revision": response.revision,
             "fact_count": response.fact_count,
             "facts": [triple.model_dump() for triple in response.triples],

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from dialogue.english.text import fact_line, series
-from dialogue.response import Citation, GroundedResponse, GroundedTriple, ResponseDetail
+from dialogue.response import Citation, GroundedResponse, GroundedTriple, ResponseDetail, as_text
 from kg.provenance import confidence_level
 from kg.text import one_line
 from kg.words import counted
@@ -16,7 +16,7 @@ _LONGEST_TERM = 100
 
 def render(response: GroundedResponse, detail: ResponseDetail) -> str:
     if detail is ResponseDetail.CONCISE:
-        return " ".join(sentence.text for sentence in response.sentences if sentence.essential)
+        return as_text((each.text, each.table) for each in response.sentences if each.essential)
     evidence = _Evidence(response)
     parts = [evidence.cited_prose()]
     if evidence.stated:
@@ -34,7 +34,7 @@ class _Evidence:
 
     def __init__(self, response: GroundedResponse) -> None:
         self._response = response
-        self._by_id = {triple.id: triple for triple in response.triples}
+        self._by_id = {triple.id: triple for triple in response.triples if triple.id}
         self.stated = self._triples(i for s in response.sentences for i in s.fact_ids)
         self._citations: dict[str, list[Citation]] = {}
         for citation in (each for triple in self.stated for each in triple.sources):
@@ -45,9 +45,9 @@ class _Evidence:
         """Marks each run of sentences that have the same sources, at its end."""
         sentences = self._response.sentences
         marks = [self._marks(self._triples(sentence.fact_ids)) for sentence in sentences]
-        return " ".join(
-            f"{sentence.text} {mark}" if mark and mark != following else sentence.text
-            for sentence, mark, following in zip(sentences, marks, [*marks[1:], ""], strict=True)
+        return as_text(
+            (f"{s.text} {mark}" if mark and (mark != following or s.table) else s.text, s.table)
+            for s, mark, following in zip(sentences, marks, [*marks[1:], ""], strict=True)
         )
 
     def summary(self, *, hashes: bool = False) -> str:
@@ -67,7 +67,7 @@ class _Evidence:
         if response.is_grounded:
             lines.append(f"  {self._derivation()}")
         lines += ["", f"Facts, at revision {response.revision}:"]
-        lines += (line for triple in self.stated for line in self._fact(triple))
+        lines += (line for triple in self._outermost() for line in self._fact(triple))
         if response.gaps:
             lines += ["", "Gaps:"]
             lines += (
@@ -91,8 +91,16 @@ class _Evidence:
             )
         return f"{rule} fact: {_triple(weakest)} ({confidence:.2f})."
 
+    def _outermost(self) -> list[GroundedTriple]:
+        """What is inferred from the stated facts, and those that are not among its premises."""
+        stated = {triple.id for triple in self.stated}
+        inferred = [t for t in self._response.triples if t.premises and _grounds(t) <= stated]
+        beneath = {each for triple in inferred for each in _grounds(triple)}
+        return [*inferred, *(triple for triple in self.stated if triple.id not in beneath)]
+
     def _fact(self, triple: GroundedTriple) -> Iterator[str]:
-        yield f"  {triple.id}  {_triple(triple)}"
+        yield f"  {triple.id or triple.derivation}  {_triple(triple)}"
+        yield from (f"    {line}" for premise in triple.premises for line in self._fact(premise))
         for said in triple.sources:
             where = one_line(", ".join(filter(None, (said.source, said.place))))
             number = self._numbers[said.source]
@@ -104,6 +112,11 @@ class _Evidence:
     def _marks(self, triples: list[GroundedTriple]) -> str:
         numbers = {self._numbers[said.source] for triple in triples for said in triple.sources}
         return "".join(f"[{number}]" for number in sorted(numbers))
+
+
+def _grounds(triple: GroundedTriple) -> set[str]:
+    """The ids of the stored facts that it rests on."""
+    return {each for premise in triple.premises for each in _grounds(premise)} or {triple.id}
 
 
 def _triple(triple: GroundedTriple) -> str:

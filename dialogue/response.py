@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -59,6 +60,8 @@ class Citation(_Model):
 
 
 class GroundedTriple(_Model):
+    """An inferred fact is not stored: it has premises in place of an id and sources."""
+
     id: str
     subject: str
     predicate: str
@@ -66,6 +69,7 @@ class GroundedTriple(_Model):
     confidence: float
     derivation: str
     sources: list[Citation]
+    premises: list[GroundedTriple] = []
 
 
 class Conflict(_Model):
@@ -91,6 +95,13 @@ class Sentence(_Model):
     text: str
     fact_ids: list[str] = []
     essential: bool = False  # shown even at the concise level
+    table: list[str] = []  # aligned lines that follow it
+
+
+def as_text(sentences: Iterable[tuple[str, list[str]]]) -> str:
+    """Sentences run on, but for any table, which has lines of its own."""
+    parts = ("\n".join([text, *table, ""]) if table else f"{text} " for text, table in sentences)
+    return "".join(parts)[:-1]
 
 
 class GroundedResponse(_Model):
@@ -102,13 +113,14 @@ class GroundedResponse(_Model):
     sparql: str | None = None
     columns: list[str] = []
     rows: list[list[str | None]] = []
+    row_facts: list[list[str]] = Field(default=[], description="the ids of each row's facts")
     truncated: bool = False
     triples: list[GroundedTriple] = Field(default=[], description="at most 1,000")
     fact_count: int = 0
     confidence: float = 0.0
     conflicts: list[Conflict] = []
     gaps: list[Gap] = []
-    untold: int = Field(default=0, description="facts that the sentences leave for later pages")
+    untold: int = Field(default=0, description="facts, or a table's rows, left for later pages")
     choices: list[str] = []
     suggestions: list[str] = []
     unread: list[str] = []
@@ -123,11 +135,11 @@ class GroundedResponse(_Model):
     @property
     def prose(self) -> str:
         """The sentences alone, without sources or confidence."""
-        return " ".join(sentence.text for sentence in self.sentences)
+        return as_text((sentence.text, sentence.table) for sentence in self.sentences)
 
     @property
     def provenance_ids(self) -> list[str]:
-        return [triple.id for triple in self.triples]
+        return [triple.id for triple in self.triples if triple.id]
 
     @property
     def is_grounded(self) -> bool:

@@ -18,7 +18,7 @@ from akh.stores import own_folder
 from akh.terminal import wrapped
 from dialogue import Conversation, OperatorChannel, OutboundMessage
 from kg import KgError
-from kg.text import one_line
+from kg.text import one_line, printable
 from kg.words import counted
 
 _STYLE = Style.from_dict(
@@ -32,14 +32,22 @@ class Screen(OperatorChannel):
 
     def send(self, message: OutboundMessage) -> None:
         response = message.response
-        prose, gap, evidence = wrapped(message.text).partition("\n\n" if response.triples else "\0")
+        prose, gap, evidence = message.text.partition("\n\n" if response.triples else "\0")
         plain = "" if response.status.succeeded else "class:caution"
-        parts = [
-            (("class:aside" if part[0] == "[" else "class:caution") if index % 2 else plain, part)
-            for index, part in enumerate(_MARKS.split(prose))
-        ]
+        table = {line for sentence in response.sentences for line in sentence.table}
+        parts: list[tuple[str, str]] = []
+        for line in prose.split("\n"):
+            parts += [("", "\n")] * bool(parts)
+            parts += [("", printable(line))] if line in table else _marked(wrapped(line), plain)
         hint = "\nSay “more” to go on." if response.untold else ""
-        _print([*parts, ("class:aside", f"{gap}{evidence}{hint}\n")])
+        _print([*parts, ("class:aside", f"{gap}{wrapped(evidence)}{hint}\n")])
+
+
+def _marked(text: str, plain: str) -> list[tuple[str, str]]:
+    return [
+        (("class:aside" if part[0] == "[" else "class:caution") if index % 2 else plain, part)
+        for index, part in enumerate(_MARKS.split(text))
+    ]
 
 
 class _RedactedHistory(FileHistory):

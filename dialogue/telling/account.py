@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from dialogue.lookup import VACUOUS, Lookup
 from dialogue.reading import ANSWER, Reading
@@ -13,7 +14,7 @@ from kg.vocabulary import RDF, Naming, naming
 from kg.words import name_key
 
 _SMALL = 1_000  # values; a longer strand is read a page at a time, in the store's order
-_MOST_UNNAMED = 200  # blank nodes worded in one read, since each takes queries of its own
+MOST_UNNAMED = 200  # blank nodes worded in one read, since each takes queries of its own
 
 MENTIONED_IN = Term.mint("term", "definitionMentions")
 
@@ -50,6 +51,10 @@ class Account:
 
     def strands(self) -> list[Strand]:
         """In the store's order. A description leaves out bare labels and other languages."""
+        return self._strands
+
+    @cached_property
+    def _strands(self) -> list[Strand]:
         if predicate := self.reading.predicate:
             outward = self.reading.outward
             query = self.reading.query(predicate, outward)
@@ -82,7 +87,7 @@ class Account:
         if len(languages) > 1 and (language := min(languages, key=language_rank)):
             query = replace(query, filters=(*query.filters, InLanguage(ANSWER, language)))
             rows = self.lookup.snapshot.run(query)
-        values = sorted(self._values(rows), key=lambda v: (v.term.is_blank, _natural(v.cell)))
+        values = sorted(self._values(rows), key=lambda v: (v.term.is_blank, natural(v.cell)))
         return Strand(predicate, outward, len(values), query, tuple(values))
 
     def _values(self, rows: list[Row]) -> list[Value]:
@@ -91,7 +96,7 @@ class Account:
         for (term,), supports in rows:
             if term in labels and term != RDF.nil:
                 values.append(Value(term, labels[term], supports))
-            elif (unnamed := unnamed + 1) <= _MOST_UNNAMED:
+            elif (unnamed := unnamed + 1) <= MOST_UNNAMED:
                 text, nested, restriction = self.blanks.wording(term)
                 values.append(Value(term, text, supports, nested, restriction))
             else:
@@ -117,17 +122,17 @@ class Account:
     def _mentions(self, predicates: Iterable[Term]) -> Strand:
         """One strand for all the lists and restrictions that name the subject, by their owners."""
         ways: dict[Term, tuple[Triple, ...]] = {}
-        for fact in self.lookup.triples(None, predicates, self.reading.terms, _MOST_UNNAMED):
+        for fact in self.lookup.triples(None, predicates, self.reading.terms, MOST_UNNAMED):
             if found := self.blanks.owner(fact.subject):
                 ways.setdefault(found[0], (fact, *found[1][-1:]))
         labels = self.lookup.snapshot.names.labels(ways)
         values = [Value(owner, labels[owner], (way[:1],), way[1:]) for owner, way in ways.items()]
-        values.sort(key=lambda value: _natural(value.cell))
+        values.sort(key=lambda value: natural(value.cell))
         query = self.reading.query(MENTIONED_IN, outward=False)
         return Strand(MENTIONED_IN, False, len(values), query, tuple(values))
 
 
-def _natural(text: str) -> list[tuple[int, str]]:
+def natural(text: str) -> list[tuple[int, str]]:
     """Orders `room 9` before `room 10`."""
     parts = re.split(r"([0-9]+)", text.casefold())
     return [(len(part) * (index % 2), part) for index, part in enumerate(parts)]

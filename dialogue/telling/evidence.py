@@ -1,26 +1,34 @@
 """What stands behind an answer's values: cited facts, confidence, conflicts and gaps."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
+from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
 from dialogue.english.phrases import is_opaque
 from dialogue.english.text import plural
+from dialogue.lookup import Lookup
 from dialogue.reading import Reading
 from dialogue.response import Citation, Conflict, Gap, GroundedTriple
 from dialogue.telling.account import Account, Strand, Value
 from kg import Fact, Kind, Sort, Term, Triple
+from kg.provenance import fact_id
 from kg.vocabulary import RDF, naming
 from kg.words import name_key
 
 MOST_FACTS = 1_000
 _MOST_GAPS = 5
+_citation = lru_cache(maxsize=256)(Citation)  # the facts of one file mostly share theirs
 
 
 def triples_of(value: Value) -> list[Triple]:
     return [*(triple for support in value.supports for triple in support), *value.nested]
+
+
+def ids_of(value: Value) -> list[str]:
+    return [fact_id(triple) for triple in dict.fromkeys(triples_of(value))]
 
 
 class Evidence:
@@ -40,7 +48,7 @@ class Evidence:
         terms = {term for triple in self._facts for term in triple}
         labels = self._account.lookup.snapshot.names.labels(terms)
         labels |= {term: self._account.blanks.wording(term).text for term in terms - labels.keys()}
-        return [_grounded(fact, labels) for fact in self._facts.values()]
+        return [grounded(fact, labels) for fact in self._facts.values()]
 
     def confidence(self) -> float:
         """The lowest of any fact's, and of any value's: the product along its best support."""
@@ -87,13 +95,16 @@ class Dispute(NamedTuple):
 
 def disputes(account: Account, strand: Strand, values: Sequence[Value]) -> list[Dispute]:
     """The conflicts that these values are part of, from whichever end they are told."""
-    sides = [(account, strand)]
     if not strand.outward and strand.predicate in account.lookup.single_valued:
-        held = account.lookup.triples((value.term for value in values), [strand.predicate])
-        doubled = [term for term, n in Counter(fact.subject for fact in held).items() if n > 1]
-        accounts = [Account(account.lookup, Reading(term, strand.predicate)) for term in doubled]
-        sides = [(each, each.strands()[0]) for each in accounts]
-    return [Dispute(*side, pairs) for side in sides if (pairs := rivals(*side))]
+        return list(disputes_on(account.lookup, (value.term for value in values), strand.predicate))
+    return [Dispute(account, strand, pairs)] if (pairs := rivals(account, strand)) else []
+
+
+def disputes_on(lookup: Lookup, subjects: Iterable[Term], predicate: Term) -> Iterator[Dispute]:
+    held = Counter(fact.subject for fact in lookup.triples(subjects, [predicate]))
+    for term in (term for term, count in held.items() if count > 1):
+        account = Account(lookup, Reading(term, predicate))
+        yield from disputes(account, account.strands()[0], ())
 
 
 def gaps(account: Account, strands: Iterable[Strand]) -> list[Gap]:
@@ -125,9 +136,9 @@ def _meaning(value: Value) -> object:
     return name_key(value.cell) if value.term.sort is not Sort.DATE else value.cell
 
 
-def _grounded(fact: Fact, labels: dict[Term, str]) -> GroundedTriple:
+def grounded(fact: Fact, labels: Mapping[Term, str]) -> GroundedTriple:
     citations = {
-        (said.source.name, said.place): Citation(
+        (said.source.name, said.place): _citation(
             source=said.source.name,
             place=said.place,
             hash=said.source.hash,

@@ -37,7 +37,7 @@ def tell(grammar: Grammar, account: Account, page: Sequence[Passage]) -> list[To
     person = is_person(account.lookup, account.reading.subject)
     subject = Subject(one_line(account.name), {True: "their", False: "its", None: "the"}[person])
     told = _GRAMMARS[grammar](account, subject, page)
-    return [(_closed(text), values) for text, values in told]
+    return [(closed(text), values) for text, values in told]
 
 
 def _narrative(account: Account, subject: Subject, page: Sequence[Passage]) -> Iterator[Told]:
@@ -58,9 +58,9 @@ def _narrative(account: Account, subject: Subject, page: Sequence[Passage]) -> I
         yield text, values
     if opaque:
         lead = f"{subject.name} {'also ' * named}has properties that the graph gives no name"
-        notes = (f"{account.lookup.label(p.strand.predicate)} ({_listing(p)})" for p in opaque)
+        asides = (f"{account.lookup.label(p.strand.predicate)} ({_listing(p)})" for p in opaque)
         told = tuple(value for passage in opaque for value in passage.values)
-        yield f"{lead}: {series([one_line(note) for note in notes])}", told
+        yield f"{lead}: {series([one_line(note) for note in asides])}", told
 
 
 def _formal(account: Account, subject: Subject, page: Sequence[Passage]) -> Iterator[Told]:
@@ -98,8 +98,11 @@ _GRAMMARS: dict[Grammar, Callable[[Account, Subject, Sequence[Passage]], Iterato
 
 
 def _listing(passage: Passage) -> str:
-    texts = items(passage) + [f"+{passage.left:,} more"] * passage.is_summary
-    return ("; " if any(", " in text for text in texts) else ", ").join(texts) + span(passage)
+    return notes(items(passage) + [f"+{passage.left:,} more"] * passage.is_summary) + span(passage)
+
+
+def notes(texts: Sequence[str]) -> str:
+    return ("; " if any(", " in text for text in texts) else ", ").join(texts)
 
 
 def _sentence(clause: Clause, as_subject: str, as_object: str, possession: str) -> str:
@@ -134,5 +137,5 @@ def _joined(first: Clause, second: Clause, subject: Subject) -> str | None:
     return f"{',' * is_list} and {second.text}"
 
 
-def _closed(text: str) -> str:
+def closed(text: str) -> str:
     return text if text.endswith((".", ".”", "!”", "?”", "…”")) else text + "."

@@ -4,23 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from dialogue.lookup import Lookup
 from dialogue.reading import Reading, interpretation
 from dialogue.response import Grammar, GroundedResponse, Sentence, Status
 from dialogue.telling import notices
 from dialogue.telling.account import Account, Strand, Value
+from dialogue.telling.descriptions import description_query
 from dialogue.telling.evidence import (
     MOST_FACTS,
     Evidence,
     disputes,
     gaps,
+    ids_of,
     triples_of,
     values_to_tell,
 )
 from dialogue.telling.grammars import tell
 from dialogue.telling.outline import Passage, filled, first_page, next_page, outline, worth_telling
-from kg import Sort, Term, to_sparql
+from kg import Term, to_sparql
 
 MOST_ROWS = 10_000
 _CLOSEST = 4  # strands shown in place of an answer
@@ -36,10 +39,14 @@ class Page:
     rest: Rest | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Rest:
+class Rest(Protocol):
     """What earlier pages left. It reads the snapshot that they read."""
 
+    def next_page(self, grammar: Grammar) -> Page: ...
+
+
+@dataclass(frozen=True, slots=True)
+class _Passages:
     account: Account
     untold: tuple[Passage, ...]
 
@@ -64,6 +71,7 @@ def answer(lookup: Lookup, reading: Reading, grammar: Grammar, limit: int = MOST
     whole = {
         "sentences": [*notices.remarks(reading), *page.response.sentences],
         "rows": page.response.rows[:limit],
+        "row_facts": page.response.row_facts[:limit],
         "truncated": total > limit,
         "fact_count": max(len(cited) + unlisted, page.response.fact_count),
         "gaps": [] if reading.predicate else gaps(account, strands),
@@ -112,6 +120,7 @@ def _page(
         grammar,
         sentences=sentences,
         rows=[_row(account, strand, value) for strand, value in listed or told],
+        row_facts=[ids_of(value) for _, value in listed or told],
         triples=triples,
         fact_count=len(triples),
         confidence=evidence.confidence(),
@@ -120,7 +129,7 @@ def _page(
     )
     is_property = account.reading.predicate is not None
     things = tuple(value.term for _, value in told if is_property and not value.term.is_literal)
-    return Page(response, things, Rest(account, tuple(later)) if later else None)
+    return Page(response, things, _Passages(account, tuple(later)) if later else None)
 
 
 def _all_values(account: Account, strands: list[Strand], limit: int) -> _Listed:
@@ -145,11 +154,12 @@ def _response(
     """A response with what every page says about the question itself."""
     lookup, reading = account.lookup, account.reading
     columns = ["subject", "predicate", "object"]
-    sparql = f"DESCRIBE {reading.subject}" if reading.subject.sort is Sort.IRI else None
     if predicate := reading.predicate:
         sparql = to_sparql(strand.query if strand else reading.query(predicate, reading.outward))
         kind = lookup.noun(reading.answer_kind) if reading.answer_kind else "subject"
         columns = [lookup.label(predicate) if reading.outward else kind]
+    else:
+        sparql = to_sparql(description_query(account))
     return GroundedResponse.model_validate(
         {
             "grammar": grammar,

@@ -1,0 +1,93 @@
+"""What stands behind a query's rows: the stored facts, and what is inferred from them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from math import prod
+
+from dialogue.lookup import Lookup
+from dialogue.response import GroundedTriple
+from dialogue.telling.blanks import Blanks
+from dialogue.telling.evidence import MOST_FACTS, grounded
+from kg import Inference, Row, Term, Triple
+from kg.provenance import fact_id
+
+INFERRED = "inferred"
+
+
+def stored(triples: Iterable[Triple]) -> Iterator[Triple]:
+    """The triples, with the premises of each inference in its place."""
+    for triple in triples:
+        if isinstance(triple, Inference):
+            yield from stored(triple.premises)
+        else:
+            yield triple
+
+
+def facts_of(row: Row) -> Iterator[Triple]:
+    return chain.from_iterable(row.supports)
+
+
+class Support:
+    """The facts behind some rows, the earlier rows first. Up to MOST_FACTS are cited."""
+
+    def __init__(
+        self, lookup: Lookup, blanks: Blanks, rows: Sequence[Row], rivals: Iterable[Triple] = ()
+    ) -> None:
+        self._lookup, self._blanks, self._rows = lookup, blanks, rows
+        self._ids: dict[Triple, str] = {}
+        every = dict.fromkeys(rivals)
+        for triple in chain.from_iterable(map(facts_of, rows)):
+            if isinstance(triple, Inference) and triple not in every:
+                # Premises come first, so that an inference is never cited without them.
+                every.update(dict.fromkeys(stored(triple.premises)))
+            every[triple] = None
+        self.count = len(every)
+        self._cited = list(islice(every, MOST_FACTS))
+        self._facts = lookup.snapshot.facts(stored(self._cited))
+        self._doubted = {t: f.confidence for t, f in self._facts.items() if f.confidence < 1}
+
+    def ids(self, row: Row) -> list[str]:
+        ids = self._ids
+        triples = islice(dict.fromkeys(stored(facts_of(row))), MOST_FACTS)
+        return [ids.get(triple) or ids.setdefault(triple, fact_id(triple)) for triple in triples]
+
+    def triples(self, known: Mapping[Term, str] | None = None) -> list[GroundedTriple]:
+        """`known` holds labels that need not be looked up again."""
+        terms, labels = set(_terms(self._cited)), dict(known or {})
+        labels |= self._lookup.snapshot.names.labels(terms - labels.keys())
+        labels |= {term: self._blanks.wording(term).text for term in terms - labels.keys()}
+        cited = {triple: grounded(fact, labels) for triple, fact in self._facts.items()}
+
+        def told(triple: Triple) -> GroundedTriple:
+            if triple in cited or not isinstance(triple, Inference):
+                return cited[triple]
+            subject, predicate, value = (labels[term] for term in triple)
+            return GroundedTriple(
+                id="",
+                subject=subject,
+                predicate=predicate,
+                object=value,
+                confidence=round(self._product([triple]), 6),
+                derivation=INFERRED,
+                sources=[],
+                premises=[told(premise) for premise in triple.premises],
+            )
+
+        return [told(triple) for triple in self._cited]
+
+    def confidence(self) -> float:
+        """The lowest of any fact's, and of any row's: the product along its best support."""
+        if not self._doubted:
+            return float(bool(self._facts))
+        rows = (max(map(self._product, row.supports), default=1) for row in self._rows)
+        return round(min(*self._doubted.values(), *rows), 6)
+
+    def _product(self, way: Iterable[Triple]) -> float:
+        return prod(self._doubted.get(triple, 1.0) for triple in dict.fromkeys(stored(way)))
+
+
+def _terms(triples: Iterable[Triple]) -> Iterator[Term]:
+    for triple in triples:
+        yield from triple
+        if isinstance(triple, Inference):
+            yield from _terms(triple.premises)

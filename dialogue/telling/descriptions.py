@@ -15,12 +15,15 @@ def description_query(account: Account) -> Query:
     for strand in account.strands():
         if strand.predicate != MENTIONED_IN:
             alike.setdefault((strand.outward, _kept(strand)), []).append(strand.predicate)
+    if not alike:  # rdflib cannot run an empty VALUES
+        itself = OneOf(_S, account.reading.terms)
+        return Query((_S, _P, _O), (Pattern(_S, _P, _O),), (itself,), limit=0)
     branches = tuple(
         Group(
             (Pattern(_S, _P, _O),),
             (OneOf(_S if outward else _O, account.reading.terms), OneOf(_P, tuple(used)), *kept),
         )
-        for (outward, kept), used in (alike or {(True, ()): []}).items()
+        for (outward, kept), used in alike.items()
     )
     return Query((_S, _P, _O), (Either(branches),))
 

@@ -20,6 +20,8 @@ def ambiguous(offered: Sequence[Option], total: int) -> GroundedResponse:
     if total > len(offered):
         lines.append(f"  … and {total - len(offered):,} more; name its kind, or give its IRI")
     text = "\n".join(["Which do you mean?", *lines])
+    if total == 1:
+        text = f"I am not sure that I read that right. Do you mean: {offered[0].text}? (Say yes.)"
     return GroundedResponse.saying(text, Status.AMBIGUOUS, choices=[o.text for o in offered])
 
 

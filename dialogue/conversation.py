@@ -110,10 +110,11 @@ class Conversation:
             limits = f"{MOST_WORDS} words and {MOST_CHARACTERS:,} characters"
             return abstaining.refusal(f"That is too long for me: keep within {limits}.")
         suggested, self.state.suggested = self.state.suggested, None
-        if suggested and text.lower().strip(" .!") in ("yes", "y", "yes please"):
+        is_yes = text.lower().strip(" .!") in ("yes", "y", "yes please")
+        if suggested and is_yes:
             return self._answer(suggested)
         offered = self.state.options
-        self.state.options = left = picked(text, offered) if offered else []
+        self.state.options = left = offered if is_yes else picked(text, offered) if offered else []
         if len(left) > 1:
             return abstaining.ambiguous(left, len(left))
         if left:
@@ -140,7 +141,7 @@ class Conversation:
             return GroundedResponse.saying("The graph is empty. Load a file first.", Status.UNKNOWN)
         try:
             understood = interpret(text, lexicon, lessons_in(lookup), self.state, self._limit)
-            if len(understood.meanings) != 1:
+            if len(understood.meanings) != 1 or _is_doubtful(understood.meanings[0]):
                 return self._abstain(understood)
             response = self._tell(understood.meanings[0], understood.path)
         except EffortError:
@@ -169,6 +170,10 @@ class Conversation:
         if len(failure.suggestions) == 1:
             state.suggested = question.text.replace(failure.name, failure.suggestions[0])
         return abstaining.unknown(failure)
+
+
+def _is_doubtful(meaning: Reading | Tried | Connection) -> bool:
+    return isinstance(meaning, Tried) and meaning.is_doubtful
 
 
 def _only(terms: Sequence[Term]) -> Term | None:

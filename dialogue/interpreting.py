@@ -23,6 +23,7 @@ from dialogue.understanding.references import Context, ordinals, references
 from dialogue.understanding.tokens import DESCRIBING
 
 _LONGEST_SIMPLE = 9  # words, beside those of names, that a simple rule can place
+_LIKELY = 1.0  # the cost below which a composed reading displaces a simple one
 _SINGULAR = {"it", "its", "he", "she", "him", "her", "his"}
 
 
@@ -63,10 +64,12 @@ def _attempt(
     picked = list(ordinals(question, state.listed))
     if readings and is_whole and (picked or not (is_edit or is_taught(question, lessons))):
         return Understood(question, readings, path)
-    last = state.draft or (draft_of(terrain_for(lookup), state.reading) if state.reading else None)
+    is_topic = not _SINGULAR.isdisjoint(words) and "also" not in words
+    topic = draft_of(terrain_for(lookup), state.reading) if state.reading else None
+    lasts = [topic, state.draft] if is_topic else [state.draft or topic]
     asked = replace(question, things=[*question.things, *picked]) if picked else question
-    found, follows, unread = compose(asked, lessons, None if picked else last, limit)
-    if readings and not any(each.rows for each in found):
+    found, follows, unread = compose(asked, lessons, [] if picked else [*filter(None, lasts)], limit)
+    if readings and not any(each.rows and each.cost < _LIKELY for each in found):
         return Understood(question, readings, path)
     return Understood(question, found, Path.DISCOURSE if follows or picked else Path.GROUNDED, unread)
 

@@ -12,7 +12,7 @@ from kg import Term
 from kg.words import lower_words
 
 COMPLEMENT = {"of", "for", "in", "than", "to", "from", "as", "on", "at", "by", "across", "among"}
-JOINING = {"and", "but", "or", ",", ".", "also"}
+JOINING = {"and", "but", "or", ",", "."}
 _FINITE = BE | HAVE | {"do", "does", "did"}
 _PARTICLES = {"from": KIN["source"], "to": KIN["destination"]}
 
@@ -23,7 +23,7 @@ class Placed(NamedTuple):
     anchor: int  # the same as `index` when no step was taken
 
 
-def anchors(draft: Draft) -> dict[int, float]:
+def anchors(draft: Draft, is_verb: bool = False) -> dict[int, float]:
     """The things that the next noun may attach to, the nearest being the cheapest."""
     if not draft.spots:
         return {}
@@ -32,7 +32,8 @@ def anchors(draft: Draft) -> dict[int, float]:
     near = (draft.open, draft.focus) if is_complement else (draft.focus, draft.open)
     ranked = [draft.holder(n) for n in (*near, *reversed(draft.heads)) if n != NOWHERE]
     is_new_clause = not JOINING.isdisjoint(cue) and not draft.listing
-    if is_new_clause or (cue and cue[0] in _FINITE and not draft.after_verb):
+    is_main = is_verb and not cue and draft.focus != NOWHERE and spots[draft.focus].is_identified
+    if is_new_clause or is_main or (cue and cue[0] in _FINITE and not draft.after_verb):
         ranked = [draft.holder(n) for n in draft.heads[:1]] + ranked
     inside = set(draft.lineage(draft.focus)) if draft.focus != NOWHERE else set()
     inside.add(draft.open)
@@ -55,7 +56,7 @@ def anchors(draft: Draft) -> dict[int, float]:
 
 
 def placements(
-    atlas: Atlas, draft: Draft, ends: int, *, beside: bool, links: frozenset[Term] | None = None
+    atlas: Atlas, draft: Draft, ends: int, *, beside: bool, is_verb: bool = False, links: frozenset[tuple[Term, bool]] | None = None
 ) -> Iterator[Placed]:
     """With `beside`, also a new spot next to one that would do."""
     if not draft.spots:
@@ -64,24 +65,28 @@ def placements(
         return
     is_fresh = draft.waiting.negated or "or" in draft.cue
     ways: list[tuple[float, int, Route | None]] = []
-    for anchor, cost in anchors(draft).items():
+    for anchor, cost in anchors(draft, is_verb).items():
         spot = draft.spots[anchor]
         if is_fresh and not spot.named and anchor not in (0, draft.open, draft.focus):
             cost += costs.AGAINST_GRAMMAR
         if spot.ends & ends:
             ways.append((cost, anchor, None))
-        if beside or not spot.ends & ends:
-            routes = atlas.routes(spot.ends, ends)
-            routes = [r for r in routes if links is None or r.steps[-1].predicate in links]
+        if goal := ends if beside else ends & ~spot.ends & ~(atlas.untyped if spot.ends & ends else 0):
+            routes = atlas.routes(spot.ends, goal)
+            routes = [r for r in routes if links is None or r.steps[-1][:2] in links]
             if spot.ends == UNCLASSED and not spot.is_identified:  # known only by what leads to it
                 own = {draft.spots[edge].predicate for _, edge, _ in draft.edges(anchor)}
                 routes = [route for route in routes if route.steps[0].predicate in own]
-            ways += ((cost + _fare(draft, route, is_fresh), anchor, route) for route in routes)
-    least = min((cost for cost, _, route in ways if route or not beside), default=0.0)
+            is_owed = anchor == draft.open and not spot.named and not draft.after_verb
+            for route in routes:  # "the name of X" is X's own, or that of what X points at
+                is_far = len(route.steps) > 1 or route.steps[0].outward
+                doubt = costs.STEP * (is_owed and is_far and "of" in draft.cue[:1])
+                ways.append((cost + doubt + _fare(draft, route, is_fresh), anchor, route))
+    least = min((cost for cost, _, route in ways if route), default=0.0)
     for cost, anchor, route in ways:
         if route is None:
             yield Placed(draft.narrow(anchor, draft.spots[anchor].ends & ends, cost), anchor, anchor)
-        elif cost <= least + costs.AGAINST_GRAMMAR:
+        elif cost <= least + costs.REPEATED:
             yield _along(atlas, draft, anchor, route, cost)
 
 
@@ -92,10 +97,13 @@ def _fare(draft: Draft, route: Route, is_fresh: bool) -> float:
         known = {spot.ends for spot in draft.spots if not spot.negated}
         cost += costs.REPEATED * sum(step.ends in known for step in route.steps[:-1])
         cost += costs.DISTANT * (route.steps[-1].ends in known)
-    for word in _PARTICLES.keys() & draft.cue:
-        names = (lower_words(step.predicate.local_name) for step in route.steps)
-        cost -= costs.ROLE * any(map(_PARTICLES[word].intersection, names))
-    return cost
+    return cost + min(heading(draft, step.predicate) for step in route.steps)
+
+
+def heading(draft: Draft, predicate: Term) -> float:
+    """`From` favours an origin, and `to` a destination."""
+    said = (_PARTICLES[word] for word in _PARTICLES.keys() & draft.cue)
+    return -costs.ROLE * any(kin.intersection(lower_words(predicate.local_name)) for kin in said)
 
 
 def _along(atlas: Atlas, draft: Draft, anchor: int, route: Route, cost: float) -> Placed:
@@ -114,6 +122,9 @@ def enclose(before: Draft, draft: Draft) -> Draft | None:
         return draft
     new = len(before.spots)
     if len(draft.spots) == new or (anchor := draft.spots[new].parent) is None:
+        is_object = before.after_verb and draft.focus == before.open != 0 and draft.spots[draft.focus].ends
+        if is_negated and is_object and not draft.spots[draft.focus].negated:  # "borders no state"
+            return draft.change(draft.focus, negated=True).wait(negated=False)
         return None if is_choice else draft
     if is_choice:
         line = before.lineage(before.tested if before.tested != NOWHERE else before.focus)
@@ -127,15 +138,3 @@ def enclose(before: Draft, draft: Draft) -> Draft | None:
     return draft.change(new, negated=is_negated).wait(negated=False)
 
 
-def subjects(atlas: Atlas, draft: Draft, node: int) -> Iterator[tuple[int, float]]:
-    """The earlier nouns for each of which there may be several of a node, to count or add up."""
-    shown = {column.node for column in (*draft.columns, *draft.earlier)} | set(draft.groups)
-    passed = 0
-    for head in dict.fromkeys(reversed(draft.heads)):
-        spot, path = draft.spots[head], draft.path(head, node)
-        if path and not spot.is_identified and (spot.ends or head in shown):
-            steps = ((draft.spots[n].predicate, outward) for n, outward in path)
-            if any(predicate and atlas.is_many(predicate, outward) for predicate, outward in steps):
-                is_grouping = head in draft.groups and bool(draft.columns)
-                yield head, costs.DISTANT * (passed + is_grouping)
-                passed += 1

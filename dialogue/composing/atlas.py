@@ -115,7 +115,7 @@ class Atlas:
                     cost = costs.FURTHER_STEP if last else costs.STEP
                     cost += costs.VALLEY * bool(last and last.outward and not outward)
                     named = self.kind_words(ends if outward else here)
-                    cost += costs.ROLE * named.isdisjoint(stems(self.lookup.label(predicate)))
+                    cost += costs.ROLE * (not named.issuperset(stems(self.lookup.phrase(predicate).text)))
                     yield Route((*trail.steps, Step(predicate, outward, ends)), trail.cost + cost)
 
     def _narrowed(self, route: Route, goal: int) -> Route:
@@ -131,9 +131,13 @@ class Atlas:
         counts: Counter[tuple[int, Term, int]] = Counter()
         for (subject, predicate, end), count in schema.links.items():
             counts[self._bit_of(subject), predicate, self._bit_of(end)] += count
+        linked: Counter[tuple[int, Term]] = Counter()
+        for (holder, predicate, value), count in counts.items():
+            linked[holder, predicate] += count * bool(value & ~(self.untyped | UNCLASSED))
         for (holder, predicate, value), count in counts.items():
             is_loose = value & (self.untyped | UNCLASSED)
-            if value and value == self.bit(OWL.Restriction):
+            is_stray = not value and count < linked[holder, predicate]  # a key that matched no row
+            if is_stray or (value and value == self.bit(OWL.Restriction)):
                 continue
             if holder and not (is_loose and count < _STRAY * schema.properties[predicate].facts):
                 self._pairs[predicate].add((holder, value))

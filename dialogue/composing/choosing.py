@@ -1,12 +1,14 @@
 """Choosing among composed readings. The data settles what the words leave open."""
 
 from collections.abc import Iterable
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from dialogue.composing import costs
 from dialogue.composing.search import Composed
-from dialogue.lookup import Lookup
+from dialogue.composing.lattice import Lattice
+from dialogue.english.degrees import SUPERLATIVE
+from dialogue.english.text import is_plural
 from dialogue.planning import query_of
 from kg import Row, Total
 
@@ -18,22 +20,40 @@ class Tried(NamedTuple):
     composed: Composed
     rows: list[Row]
 
+    @property
+    def is_doubtful(self) -> bool:
+        return self.composed.doubt + self.cost - self.composed.cost > costs.DOUBTFUL
 
-def choose(lookup: Lookup, readings: Iterable[Composed], limit: int) -> list[Tried]:
+
+def choose(lattice: Lattice, readings: Iterable[Composed], limit: int) -> list[Tried]:
     """The best reading; or several, if they cost much the same and give different answers."""
-    tried: list[Tried] = []
+    lookup, tried = lattice.terrain.lookup, list[Tried]()
     for composed in islice(readings, _MOST_TRIED):
         if tried and composed.cost > min(each.cost for each in tried) + costs.CLOSE:
             break
         rows = lookup.snapshot.run(query_of(lookup, composed.plan, limit + 1))
         cost = composed.cost + costs.EMPTY * _finds_nothing(composed, rows)
+        cost += costs.RANKS_NOTHING * _ranks_nothing(lattice, composed, rows)
         tried.append(Tried(cost, composed, rows))
     tried.sort(key=lambda each: each.cost)
+    close = [each for each in tried if each.cost <= tried[0].cost + costs.CLOSE]
+    if len(close) < 2:
+        return close
+    labels = lookup.snapshot.names.labels(t for e in close for row in e.rows for t in row.values if t)
     distinct: dict[object, Tried] = {}
-    for each in tried:
-        if each.cost <= tried[0].cost + costs.CLOSE:
-            distinct.setdefault(frozenset(frozenset(row.values) for row in each.rows), each)
+    for each in close:
+        cells = frozenset(frozenset(labels.get(t, t) for t in row.values) for row in each.rows)
+        distinct.setdefault(cells, each)
     return list(distinct.values())
+
+
+def _ranks_nothing(lattice: Lattice, composed: Composed, rows: list[Row]) -> bool:
+    """`The highest point` is one, even where each region has a property of that name."""
+    plan, words = composed.plan, lattice.words
+    if len(rows) < 2 or plan.tops or plan.groups or plan.order or "each" in words:
+        return False
+    is_one = any(a in SUPERLATIVE and not is_plural(b) for a, b in pairwise(words))
+    return is_one and not {"first", "last"} & {*words} and not any(m.total for m in plan.columns)
 
 
 def _finds_nothing(composed: Composed, rows: list[Row]) -> bool:

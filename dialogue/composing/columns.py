@@ -13,8 +13,8 @@ from dialogue.english.plain import NO, YES
 from dialogue.english.questions import TIME_WORDS, WHEREABOUTS
 from dialogue.understanding.lexicon import stem
 from kg import Pattern, Query, Scale, Term, Var
-from kg.vocabulary import RDF
-from kg.words import KEY_WORDS, lower_words, name_key
+from kg.vocabulary import RDF, RDFS
+from kg.words import KEY_WORDS, lower_words
 
 PLACE = "@place"
 _SAMPLE = 60
@@ -33,6 +33,8 @@ class Profile(NamedTuple):
     is_key: bool  # names or numbers its holder, and measures nothing
     is_ordered: bool
     yes: tuple[Term, ...]  # if it is a flag, the values that say so
+    has_no: bool
+    is_unique: bool  # it is a key or a name, and no two holders share a value
 
     @property
     def is_number(self) -> bool:
@@ -49,7 +51,7 @@ class Columns:
     def __init__(self, atlas: Atlas) -> None:
         self._atlas = atlas
         self.profile = cache(self._profile)
-        self.stand_in = cache(self._stand_in)
+        self.is_nameless = cache(self._is_nameless)
         self.measured = cache(self._measured)
         self.words = cache(lambda predicate: lower_words(atlas.lookup.label(predicate)) or [""])
 
@@ -65,17 +67,18 @@ class Columns:
         named = [f for f in keys if own.issuperset(map(stem, self.words(f.predicate)[:-1]))]
         return next(iter(named or keys[: len(keys) == 1]), None)
 
-    def _stand_in(self, ends: int) -> Field | None:
-        """The key, for a kind whose labels only repeat it: `order 17`."""
+    def _is_nameless(self, ends: int) -> bool:
+        """Whether a kind's labels are only its own name and a number: `order 17`."""
         lookup, kind = self._atlas.lookup, self._atlas.classes.get(ends)
-        if not kind or not (key := self.key_of(ends)):
-            return None
+        if not kind:
+            return False
         members = [fact.subject for fact in lookup.triples(None, [RDF.type], [kind], limit=3)]
-        labels = lookup.snapshot.names.labels(members)
-        keys = lookup.triples(members, [key.predicate])
-        own = lookup.label(kind)
-        is_bare = all(name_key(labels.get(s, "")) == name_key(f"{own} {o.value}") for s, _, o in keys)
-        return key if keys and is_bare else None
+        own, labels = lower_words(lookup.label(kind)), lookup.snapshot.names.labels(members)
+        is_labelled = bool(lookup.triples(members, [RDFS.label], limit=1))
+        return is_labelled and all(lower_words(text)[: len(own)] == own for text in labels.values())
+
+    def stand_in(self, ends: int) -> Field | None:
+        return self.key_of(ends) if self.is_nameless(ends) else None
 
     def fits(self, predicate: Term, ends: int, nouns: Sequence[str]) -> bool:
         fields = [field for field in self._atlas.fields_of(ends) if field.predicate == predicate]
@@ -99,7 +102,11 @@ class Columns:
             is_plain = {"location", "located", "place", "address"}.intersection(words)
             is_place = WHEREABOUTS.intersection(words) or thesaurus.is_place(words[-1])
             is_key = not field.values and words[-1] == "id"
-            return None if is_key or not is_place else costs.ROLE * (not is_plain)
+            if is_key or not is_place or (not field.values and self.profile(field.predicate, ends & field.holders).is_number):
+                return None
+            members = self._atlas.lookup.schema.members
+            places = sum(n for kind, n in members.items() if self._atlas.bit(kind.term) & field.values)
+            return costs.ROLE * ((not is_plain) + (places == 1))
         if field.values or not (noun[0] == "@" or stem(noun) in map(stem, words)):
             return None
         profile = self.profile(field.predicate, ends & field.holders)
@@ -132,6 +139,8 @@ class Columns:
             is_key,
             scale is not Scale.TEXT or is_date or _mostly(_CLOCK, texts),
             tuple(sorted(term for term in terms if is_flag and term.value.lower() in YES)),
+            any(text.lower() in NO for text in texts),
+            (is_key or words[-1] in ("name", "label", "title")) and len(terms) == len(rows),
         )
 
 

@@ -20,7 +20,7 @@ class Outcome(NamedTuple):
 
 
 def compose(
-    question: Question, lessons: Sequence[Lesson], last: Draft | None, limit: int
+    question: Question, lessons: Sequence[Lesson], lasts: Sequence[Draft], limit: int
 ) -> Outcome:
     lattice = Lattice(question)
     lattice.add(list(taught_phrases(question, lessons)))
@@ -29,12 +29,13 @@ def compose(
     if unread := lattice.uncovered():
         return Outcome([], False, unread)
     starts: list[Draft | None] = [] if points_back(lattice) else [None]
-    if last and continues(lattice):
-        starts = [carried(last)]
-    elif last:
-        starts.insert(len(starts) * names_its_subject(lattice), carried(last))
+    earlier = [carried(last, lattice.words) for last in lasts]
+    if earlier and continues(lattice):
+        starts = [*earlier]
+    else:
+        starts = [*starts, *earlier] if earlier and names_its_subject(lattice) else [*earlier, *starts]
     search = Search(lattice)
     for start in starts:
-        if found := choose(lattice.terrain.lookup, search.readings(start), limit):
+        if found := choose(lattice, search.readings(start), limit):
             return Outcome(found, start is not None, [])
     return Outcome([], False, [search.reached] if search.reached < len(lattice.words) else [])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dialogue.composing import costs
-from dialogue.composing.anchoring import anchors, enclose, subjects
+from dialogue.composing.anchoring import anchors, enclose
 from dialogue.composing.columns import Profile
 from dialogue.composing.draft import NOWHERE, Draft, Reference, Spot
 from dialogue.composing.lattice import Terrain
@@ -30,15 +30,19 @@ def tested(draft: Draft, index: int, *tests: Test) -> Draft:
     """Adds tests to a spot. The small words before them say how they go with any that it has."""
     spot, cue = draft.spots[index], draft.cue
     old, apart = spot.tests, spot.apart
-    if old and index < draft.inherited and index != draft.tested and not {"also", "both"} & {*cue}:
-        old = () if "about" in cue or _exclude(old[-1], tests) else old
+    if old and index < draft.inherited and index != draft.tested:  # a follow-up
+        if draft.widens:
+            return draft.change(index, tests=(*old, tests)).settle(index).but(tested=index)
+        is_new = draft.replaces or (_exclude(old[-1], tests) and not draft.joined)
+        old = () if is_new else old
     if old and old[-1][-1].op is Op.NE and tests[0].op is Op.EQ:  # "not A or B"
         new = (*old[:-1], (*old[-1], tests[0]._replace(op=Op.NE)))
     elif old and ("or" in cue or _exclude(old[-1], tests)):
         new, apart = (*old, tests), "or" not in cue and cue != (",",)
+        draft = draft.but(costs.LOOSE_END * (not draft.joined))
     else:
         new = (*old[:-1], (*(old[-1] if old else ()), *tests))
-    return draft.change(index, tests=new, apart=apart).settle(index).but(tested=index)
+    return draft.change(index, tests=new, apart=apart).settle(index).but(tested=index, joined=False)
 
 
 def _exclude(old: tuple[Test, ...], new: tuple[Test, ...]) -> bool:
@@ -88,10 +92,10 @@ def compare(terrain: Terrain, draft: Draft, amount: Amount, leads: bool) -> Iter
     is_text = isinstance(amount.bounds[0][1], str)
     if not draft.waiting.amount and not amount.is_count:
         yield draft.wait(amount=amount).but(cue=(*draft.cue, "#"))
-    draft = draft.but(costs.DISTANT * (leads and not is_text))
+    draft = draft.but(costs.COMMON_WORD * (leads and not is_text))
     if amount.is_count:
         yield from _times(terrain, draft, amount)
-    elif draft.last and draft.last.total:
+    elif draft.last and draft.last.total and draft.last not in draft.columns:
         yield from (done(each) for each in barred(terrain, draft, draft.last, amount))
     else:
         nouns = ("name",) if is_text else amount.nouns or _unsaid(amount)
@@ -147,7 +151,7 @@ def targets(
         fits = terrain.columns.fits(spot.predicate, draft.spots[draft.holder(index)].ends, nouns)
         is_apt = fits or not is_specific or ANY in nouns or (TIME not in nouns and "age" not in nouns)
         cost = costs.DISTANT * (index != draft.focus) * (1 + (not fits))
-        cost += costs.REPEATED * (profile.is_key and index != draft.focus)
+        cost += costs.REPEATED * (profile.is_key and (index != draft.focus or bool(draft.cue[1:])))
         if is_apt:
             yield draft.but(cost), index, AGO in nouns and profile.is_time
     for anchor, cost in anchors(draft).items():
@@ -169,13 +173,37 @@ def measured(
         yield *narrowed.grow(Spot(field.values, holder, field.predicate, said=True)), is_reversed
 
 
+def leads_to_many(terrain: Terrain, draft: Draft, start: int, end: int) -> bool:
+    for edge, outward in draft.path(start, end) or ():
+        profile, predicate = profile_of(terrain, draft, edge), draft.spots[edge].predicate
+        is_one = profile is not None and profile.is_unique and not outward
+        if predicate and not is_one and terrain.atlas.is_many(predicate, outward):
+            return True
+    return False
+
+
+def subjects(terrain: Terrain, draft: Draft, node: int) -> Iterator[tuple[int, float]]:
+    """The earlier nouns for each of which there may be several of a node, to count or add up."""
+    shown = {column.node for column in (*draft.columns, *draft.earlier)} | set(draft.groups)
+    passed = 0
+    for head in dict.fromkeys(reversed(draft.heads)):
+        spot, holder = draft.spots[head], draft.holder(head)
+        if spot.is_identified or not (spot.ends or head in shown):
+            continue
+        if leads_to_many(terrain, draft, head, node):
+            is_grouping = head in draft.groups and bool(draft.columns)
+            is_its = holder != head and holder in draft.heads and holder != draft.holder(node)
+            yield head, costs.DISTANT * (passed + is_grouping + 2 * is_its)
+            passed += not is_its
+
+
 def barred(terrain: Terrain, draft: Draft, measure: Measure, amount: Amount) -> Iterator[Draft]:
     tests = tests_for(amount, None)
     if not tests or isinstance(tests[0].operand, str) or "or" in draft.cue:
         return
     if draft.waiting.negated:
         tests, draft = (_denied(tests[0]),), draft.wait(negated=False)
-    for scope, cost in subjects(terrain.atlas, draft, measure.node):
+    for scope, cost in subjects(terrain, draft, measure.node):
         each, own = draft, tests
         for edge, _ in draft.path(scope, measure.node) or ():
             if draft.spots[edge].negated:  # "that do not have more than 2"
@@ -193,7 +221,8 @@ def _times(terrain: Terrain, draft: Draft, amount: Amount) -> Iterator[Draft]:
 
 def repeated(terrain: Terrain, draft: Draft, scope: int) -> Iterator[tuple[Draft, int]]:
     """What there are several of for each value of a spot: in the tree, or else next to it."""
-    atlas, spots = terrain.atlas, draft.spots
+    atlas, spots, profile = terrain.atlas, draft.spots, profile_of(terrain, draft, scope)
+    scope = draft.holder(scope) if profile and profile.is_unique else scope
     near = [
         far
         for far, edge, outward in draft.edges(scope)
@@ -209,9 +238,11 @@ def repeated(terrain: Terrain, draft: Draft, scope: int) -> Iterator[tuple[Draft
 def referring(terrain: Terrain, draft: Draft) -> Iterator[Draft]:
     """`older than` may be followed by a thing or a total, for which a second tree is begun."""
     comparing = draft.waiting.comparing
-    if not comparing or comparing.needs_than or (draft.last and draft.last.total):
+    if not comparing or comparing.needs_than:
         return
-    for each, target, is_reversed in targets(terrain, draft, comparing.nouns, bool(comparing.nouns)):
+    total = draft.last if draft.last and draft.last.total and draft.last not in draft.columns else None
+    found = targets(terrain, draft, comparing.nouns, bool(comparing.nouns))
+    for each, target, is_reversed in [(draft, total.node, False)] if total else found:
         spot, profile = each.spots[target], profile_of(terrain, each, target)
         if profile and profile.is_ordered and comparing.op in _REVERSED:
             op = _REVERSED[comparing.op] if is_reversed else comparing.op
@@ -219,6 +250,11 @@ def referring(terrain: Terrain, draft: Draft) -> Iterator[Draft]:
             each, holder = each.settle(target).grow(Spot(each.spots[each.holder(target)].ends))
             each, value = each.grow(Spot(0, holder, spot.predicate, said=True))
             reference = Reference(target, op, Measure(value, None, profile.scale))
+            if total:  # "whose average price is above that of all"
+                scope = next((n for n, _ in subjects(terrain, each, target)), None)
+                if scope is None:
+                    continue
+                reference = reference._replace(bar=(scope, total))
             is_plain = not comparing.nouns and draft.cue[-1:] != ("than",)  # "under the policy X"
             each = done(each.wait(costs.AGAINST_GRAMMAR * is_plain * profile.is_key, comparing=None, negated=False))
             yield each.but(

@@ -13,7 +13,7 @@ UNSAID = 0.65
 UNMENTIONED_KIND = 0.15  # a property of no kind that the question names
 OWN_NAME = 0.6  # "name" for a thing's label
 COMMON_WORD = 0.4  # a value spelt like an everyday word, and typed like one
-UNNAMED_KIND = 1.2  # a noun taken for things that the graph gives no class
+UNNAMED_KIND = 0.3  # a noun taken for things that the graph gives no class
 
 # Passing over words
 FILLER = 0.45
@@ -26,12 +26,14 @@ FURTHER_STEP = 0.3
 VALLEY = 0.8  # two things joined only by pointing at a third
 ROLE = 0.25  # an unnamed step along "capital", where one along "state" would do
 DISTANT = 0.3  # for each noun passed over to attach to an earlier one
-AGAINST_GRAMMAR = 0.9  # the small words suggest another attachment
+AGAINST_GRAMMAR = 1.0  # the small words suggest another attachment
 REPEATED = 0.6  # a second mention of the same node
 GUESSED_MEASURE = 0.3  # "older" for age
 
 # The whole
 LOOSE_END = 1.2  # something mentioned or implied that then does nothing
-EMPTY = 1.0  # nothing recorded matches
+EMPTY = 0.85  # nothing recorded matches
+RANKS_NOTHING = 1.6  # a superlative that was taken for part of a name, and gave several
 
+DOUBTFUL = 1.0  # a reading with more doubt than this is put to the user first
 CLOSE = 0.08  # readings within this of the best must agree with it

@@ -72,11 +72,13 @@ class Reference(NamedTuple):
     target: int
     op: Op
     measure: Measure
+    bar: tuple[int, Measure] | None = None  # the scope and the total, if it is a total that is
 
 
 @dataclass(frozen=True, eq=False)
 class Draft:
     cost: float = 0.0
+    credit: float = 0.0  # the part of that which long names took off
     spots: tuple[Spot, ...] = ()
     # Where the sentence has got to
     cue: tuple[str, ...] = ()  # the small words since the last noun
@@ -86,11 +88,13 @@ class Draft:
     restricting: bool = False  # a condition has begun since then
     modifying: bool = False  # the last noun qualifies the next
     after_verb: bool = False
+    joined: bool = False  # there has been an "and" since the last test
     focus: int = NOWHERE  # what the last noun stands for
     open: int = NOWHERE  # the other end of its property
     last: Measure | None = None
     heads: tuple[int, ...] = ()
     tested: int = NOWHERE
+    pair: tuple[int, int] | None = None  # one who does something together, and what is shared
     # What it has said
     columns: tuple[Measure, ...] = ()
     earlier: tuple[Measure, ...] = ()  # the columns of earlier sentences
@@ -102,9 +106,13 @@ class Draft:
     order: tuple[Sorting, ...] = ()
     sorts_by: tuple[str, ...] | None = None  # a sort was asked for, perhaps by these nouns
     wanted: tuple[tuple[str, ...], ...] = ()
+    limit: int | None = None
+    distributes: bool = False
     deep: bool = False
     echoes: frozenset[frozenset[str]] = frozenset()
     remarks: tuple[str, ...] = ()
+    replaces: bool = False  # "what about Ohio?"
+    widens: bool = False  # "also those in Ohio"
     inherited: int = 0  # how many spots an earlier question made
 
     def but(self, cost: float = 0.0, **changes: Any) -> Draft:
@@ -119,7 +127,7 @@ class Draft:
     @property
     def state(self) -> tuple[object, ...]:
         """All but the cost."""
-        return tuple(self.__dict__.values())[1:]
+        return tuple(self.__dict__.values())[2:]
 
     def wait(self, cost: float = 0.0, **changes: Any) -> Draft:
         return self.but(cost, waiting=self.waiting._replace(**changes))

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from dialogue.composing import costs
+from dialogue.composing.columns import PLACE
 from dialogue.composing.conditions import measured, profile_of, repeated, tested
 from dialogue.composing.draft import NOWHERE, Best, Draft, Spot, Waiting
 from dialogue.composing.lattice import VERB, Lattice
-from dialogue.composing.parts import DISTINCT
 from dialogue.composing.stepping import flush
 from dialogue.english.degrees import ANY
 from dialogue.plan import Measure, Sorting, Test
@@ -14,6 +14,7 @@ from dialogue.understanding.lexicon import stems
 from kg import Op, Scale, Total
 from kg.vocabulary import RDFS
 
+_POSSESSIVE = {"their", "corresponding"}
 _ADDING = {"also", "too", "well", "along", "together", "add", "include"}
 
 
@@ -82,6 +83,8 @@ def _wanted(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
         if columns.fits(spot.predicate, spots[spot.parent].ends, nouns)
         or (ANY in nouns and not spot.ends)
     ]
+    if any(m.total for m in (*draft.columns, *(x.measure for x in draft.loose))) and PLACE not in nouns:
+        yield from _wanted(lattice, draft.but(costs.REPEATED))  # "how long is the total time?"
     if fitting:
         yield from _wanted(lattice, _show(lattice, draft, *fitting))
         return
@@ -139,6 +142,8 @@ def _last_total(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
     draft, shown = draft.wait(totals=()), draft.columns or draft.earlier
     if totals == (Total.SUM,) and "in" in draft.cue:  # "in total"
         yield draft
+    elif totals == (Total.SUM,) and not draft.columns and shown and shown[-1].total:
+        yield draft
     elif Total.COUNT in totals:
         yield from _counted(lattice, draft, shown)
     elif shown and shown[-1].scale is not Scale.TEXT:
@@ -151,44 +156,57 @@ def _counted(lattice: Lattice, draft: Draft, shown: tuple[Measure, ...]) -> Iter
     if not shown:
         return
     first = shown[0].node
-    if draft.waiting.sorts:
+    counts += (m for m in (*draft.earlier, *draft.columns) if m.total is Total.COUNT)
+    if draft.waiting.sorts and counts:
+        yield draft.but(order=(Sorting(counts[0], bool(draft.waiting.descending)),))
+    elif draft.waiting.sorts:
         for each, node in repeated(lattice.terrain, draft, first):
             order = Sorting(Measure(node, Total.COUNT), bool(draft.waiting.descending))
             yield each.but(order=(order,))
-    elif "and" in draft.cue or "," in draft.cue and draft.columns or draft.waiting.each or draft.groups:
+    elif draft.columns or not draft.inherited or _is_for_each(draft) or _ADDING & {*draft.cue}:
         found = [(draft, counts[0].node)] if counts else repeated(lattice.terrain, draft, first)
         for each, node in found:
             yield each.but(columns=(*shown, Measure(node, Total.COUNT)))
     else:
-        holder = draft.holder(first)
-        is_own = draft.spots[holder].named and not DISTINCT.intersection(lattice.words)
-        yield draft.but(columns=(Measure(holder if is_own else first, Total.COUNT),), earlier=())
+        is_value = len(shown) == 1 and not shown[0].total and len(draft.spots) == draft.inherited
+        counted = first if is_value and not draft.spots[first].is_identified else draft.holder(first)
+        yield draft.but(columns=(Measure(counted, Total.COUNT),), earlier=())
+
+
+def _is_for_each(draft: Draft) -> bool:
+    return draft.waiting.each or draft.distributes
 
 
 def _shown(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
     """Settles the columns: those of earlier sentences, loose ones, and what totals are for."""
     columns = [*draft.columns, *(x.measure for x in draft.loose if x.is_shown)]
     draft = draft.but(loose=tuple(x for x in draft.loose if not x.is_shown))
-    holders = {draft.holder(m.node) for m in columns if not m.total and not draft.spots[m.node].ends}
-    is_adding = not columns or not draft.inherited or _ADDING.intersection(lattice.words)
-    is_adding = is_adding or (draft.waiting.each and any(m.total for m in columns))
-    if is_adding:
-        kept = [m for m in draft.earlier if m.total or m.node not in holders]
-        is_answered = not draft.inherited and columns and not _ADDING.intersection(lattice.words)
-        if is_answered and not any(m.total for m in columns) and STOP_AND.isdisjoint(lattice.words):
-            kept = [m for m in kept if not draft.spots[m.node].ends]
-        columns = kept + columns
+    columns = [*_kept(lattice, draft, columns), *columns]
+    # A thing whose properties are asked for is shown by those.
+    holders = {draft.holder(m.node) for m in columns if not (m.total or draft.spots[m.node].ends)}
     columns = [m for m in columns if m.total or m.node not in holders]
-    has_totals = any(m.total for m in columns)
-    within = any(best.scope not in draft.groups for best in draft.bests)
-    for group in draft.groups if has_totals or within else ():
+    is_within = any(best.scope not in draft.groups for best in draft.bests)
+    for group in draft.groups if is_within or any(m.total for m in columns) else ():
         if not any(not m.total and group in (m.node, draft.holder(m.node)) for m in columns):
             columns.insert(0, Measure(group, None, Scale.TEXT))
     if columns:
         yield draft.but(columns=tuple(dict.fromkeys(columns)), earlier=())
 
 
-STOP_AND = {"and"}
+def _kept(lattice: Lattice, draft: Draft, new: list[Measure]) -> list[Measure]:
+    """The columns of earlier sentences that still stand."""
+    earlier, has_totals = list(draft.earlier), any(m.total for m in new)
+    holders = {draft.holder(m.node) for m in earlier if not m.total}
+    is_same = all(not m.total and m.node in holders for m in new)  # "which of those documents"
+    if is_same or _ADDING.intersection(lattice.words[: 2 if draft.inherited else None]):
+        return earlier
+    if not draft.inherited:
+        is_added = has_totals or "and" in lattice.words
+        return [m for m in earlier if is_added or not draft.spots[m.node].ends]
+    is_regrouped = _is_for_each(draft) or (draft.replaces and any(m.total for m in earlier))
+    if has_totals and (is_regrouped or _POSSESSIVE.intersection(lattice.words[:4])):
+        return [m for m in earlier if not m.total]
+    return earlier if _ADDING.intersection(lattice.words) and not draft.restricting else []
 
 
 def _sorted(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
@@ -210,7 +228,7 @@ def _sorted(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
 
 def _loose_ends(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
     waiting = draft.waiting._replace(each=False, sorts=False, descending=None)
-    if waiting != Waiting() or not _are_echoed(lattice, draft) or any(x.measure.total for x in draft.loose):
+    if waiting != Waiting() or draft.limit or draft.pair or not _are_echoed(lattice, draft) or any(x.measure.total for x in draft.loose):
         return
     spots, cost = draft.spots, 0.0
     shown = {m.node for m in draft.columns}
@@ -223,16 +241,26 @@ def _loose_ends(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
         spot = spots[measure.node]
         if draft.is_enclosed(measure.node if spot.ends else draft.holder(measure.node)):
             return
+        is_own = spot.predicate == RDFS.label and not spot.ends and not spot.tests
+        shown_ends = spots[draft.holder(measure.node)].ends if is_own else spot.ends
+        if not measure.total and lattice.terrain.columns.is_nameless(shown_ends):
+            cost += costs.LOOSE_END if is_own or not lattice.terrain.columns.key_of(shown_ends) else costs.ROLE
         is_given = spot.is_identified and len(spot.tests) == 1 and measure.node >= draft.inherited
-        cost += costs.LOOSE_END * (is_given and len(draft.columns) == 1 and not (measure.total and spot.ends))
+        if is_given and len(spots) == 1 and not measure.total and not spot.kind:
+            return  # it would only say the name back
+        cost += costs.LOOSE_END * (is_given and len(draft.columns) == 1)
     for node in _dangling(draft):
         is_counted = any(x.measure and x.measure.node == node for x in (*draft.bests, *draft.bars))
         is_used = is_counted or node in shown or spots[node].negated or node < draft.inherited
         cost += 0 if is_used else costs.LOOSE_END if spots[node].other_than is None else 9
     for measure, _ in draft.loose:
         spot = spots[measure.node]
+        is_leaf = spot.said and not (spot.tests or spot.negated or draft.children(measure.node))
+        cost += costs.STEP * bool(spot.ends and is_leaf and measure.node not in shown)
         if not spot.ends and not spot.tests and not spot.negated and measure.node not in shown:
-            cost += costs.LOOSE_END * (1 if _is_everywhere(lattice, draft, spot) else 0.4)
+            if draft.lineage(measure.node)[-1]:
+                return
+            cost += costs.LOOSE_END * (1.5 if _is_everywhere(lattice, draft, spot) else 0.4)
     if VERB in draft.cue and len(spots) == 1:
         cost += costs.REPEATED
     if draft.deep and not any(spot.ends and spot.parent is not None for spot in spots):

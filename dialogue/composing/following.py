@@ -1,9 +1,11 @@
 """A follow-up starts from the last question's tree, and edits it."""
 
+from collections.abc import Sequence
+
 from dialogue.composing import costs
 from dialogue.composing.draft import Draft, Spot
 from dialogue.composing.lattice import Lattice, Terrain
-from dialogue.composing.phrases import Category, Property, Things
+from dialogue.composing.phrases import Category, Property, Things, Value
 from dialogue.plan import Measure, Test
 from dialogue.reading import Reading
 from kg import Op, Scale
@@ -31,6 +33,8 @@ def continues(lattice: Lattice) -> bool:
     words = lattice.words
     if _CONTINUING.intersection(words[:2]) or words[1:2] == ["about"] or _RESULTS & set(words):
         return True
+    if "such" in words or (words[:1] in (["order"], ["sort"]) and words[1:2] == ["by"]):
+        return True
     for n, word in enumerate(words):
         is_pointing = word in ("these", "those", "this") or (word == "that" and n + 2 >= len(words))
         if word in ("these", "this") or (word == "those" and _has_noun(lattice, n + 1, Category)):
@@ -41,7 +45,19 @@ def continues(lattice: Lattice) -> bool:
 
 
 def names_its_subject(lattice: Lattice) -> bool:
-    return any(_has_noun(lattice, n, Category, Things) for n in range(len(lattice.words)))
+    """`The airport code` may be that of the last answer; `all airport codes` are not."""
+    meanings = [
+        phrase.meanings[0]
+        for phrases in lattice.phrases.values()
+        for phrase in phrases
+        if phrase.cost < costs.COMMON_WORD
+    ]
+    everything = lattice.terrain.atlas.everything
+    kinds = [each for each in meanings if isinstance(each, Category) and each.ends != everything]
+    has_names = any(isinstance(each, Things | Value) for each in meanings)
+    is_whole = not {"all", "each", "every"}.isdisjoint(lattice.words)
+    has_things = any(isinstance(each, Things) for each in meanings)
+    return has_things or any(each.is_plural for each in kinds) or (bool(kinds) and (has_names or is_whole))
 
 
 def _has_noun(lattice: Lattice, position: int, *kinds: type) -> bool:
@@ -56,7 +72,7 @@ def _has_noun(lattice: Lattice, position: int, *kinds: type) -> bool:
     )
 
 
-def carried(draft: Draft) -> Draft:
+def carried(draft: Draft, words: Sequence[str]) -> Draft:
     """What the next question starts from."""
     first = draft.columns[0].node if draft.columns else 0
     holder = draft.holder(first)
@@ -66,13 +82,15 @@ def carried(draft: Draft) -> Draft:
     return Draft(
         spots=draft.spots,
         focus=subject,
-        heads=tuple(dict.fromkeys((*heads, first, subject))),
+        heads=(subject, *heads, first, subject),
         earlier=draft.columns,
-        groups=draft.groups,
+        groups=draft.groups if any(m.total for m in draft.columns) else (),
         bars=draft.bars,
         bests=draft.bests,
         references=draft.references,
         order=draft.order,
+        replaces=words[1:2] == ["about"] or words[:1] == ["and"],
+        widens=words[:1] == ["also"],
         inherited=len(draft.spots),
     )
 

@@ -11,6 +11,7 @@ from dialogue.composing.atlas import UNCLASSED, Atlas, Field, union
 from dialogue.composing.phrases import Category, Phrase, Property
 from dialogue.composing.voice import uses
 from dialogue.english import thesaurus
+from dialogue.english.phrases import PREPOSITIONS
 from dialogue.english.plain import CLASSIFIERS, GLUE, KIN, OMISSIBLE
 from dialogue.english.text import is_plural, quoted, singular
 from dialogue.english.verbs import doer_of
@@ -24,6 +25,7 @@ from kg.words import KEY_WORDS, lower_words, name_key
 _LONGEST = 7  # tokens in a name
 _DEAREST = 1.45
 _INSIDE = {"of", "the", "in", "for", "on", "to", "per", "a", "or", "and", "by", "at", "was", "'s"}
+_NUMBERS = {"number", "num", "no", "nbr", "count"}
 _JOINERS = {"and", "or"}
 _OMISSIBLE = frozenset(map(stem, OMISSIBLE))
 _ABOVE = ("parent", "parent class", "superclass", "super class", "supertype", "broader term")
@@ -67,9 +69,9 @@ class Glossary:
         self.readings = cache(self._readings)
 
     def is_link(self, word: str) -> bool:
-        """Whether the word is the whole name of a property that leads to things."""
+        """Whether the word is the whole name of a kind, or of a property that leads to things."""
         return any(
-            len(each.words) == 1 and isinstance(each.target, Field) and each.target.values
+            len(each.words) == 1 and (isinstance(each.target, Category) or each.target.values)
             for each in self._entries.get(stem(word), ())
         )
 
@@ -77,9 +79,9 @@ class Glossary:
         words = [[] if token.quoted else _parts(token.word) for token in question.tokens]
         said = {s for part in words for word in part for s, c in self.readings(word).items()}
         found: list[tuple[Span, Entry, int, float]] = []
-        for span, typed in self._spans(question, words):
+        for span, typed, leading in self._spans(question, words):
             is_joined = not _JOINERS.isdisjoint(question.words(*span))
-            matches = self._matches(typed, said)
+            matches = self._matches(typed, leading, said)
             found += ((span, *m) for m in matches if not is_joined or _JOINERS & {*lower_words(m[0].name)})
         named = union(
             entry.target.ends
@@ -90,7 +92,12 @@ class Glossary:
         best: dict[tuple[Span, object], Phrase] = {}
         for span, entry, holders, cost in found:
             if span in exact and len(entry.words) > len(span.positions):
+                if entry.words[-1] == "id":
+                    continue
                 cost += costs.UNSAID  # "loans" are not the `number of loans` if there are loans
+            is_count = question.words(*span)[:2] == ["number", "of"] and entry.words[0] not in _NUMBERS
+            if is_count and any(each.end == span.end for each in exact):
+                continue  # "the number of flights" is no flight number
             if span in exact and isinstance(entry.target, Field):
                 cost += costs.UNMENTIONED_KIND
             for phrase in self._phrases(question, span, entry, holders, cost, named):
@@ -98,44 +105,59 @@ class Glossary:
                 best[key] = min(best.get(key, phrase), phrase, key=lambda each: each.cost)
         return list(best.values())
 
-    def _spans(self, question: Question, words: list[list[str]]) -> Iterator[tuple[Span, list[str]]]:
+    def _spans(self, question: Question, words: list[list[str]]) -> Iterator[tuple[Span, list[str], int]]:
+        """Each run of words, and how many of them come before its first preposition."""
         for start, first in enumerate(question.tokens):
             if first.quoted:
-                yield Span(start, start + 1), content_words(first.word)
+                yield Span(start, start + 1), content_words(first.word), 0
             typed: list[str] = []
+            leading = 0
             for end in range(start, min(start + _LONGEST, len(words))):
                 word = question.tokens[end].word
+                if typed and "," in question.text[question.tokens[end - 1].end : question.tokens[end].start]:
+                    break
                 if typed and word in ("from", "to"):
-                    yield Span(start, end + 1), [*typed, word]
+                    yield Span(start, end + 1), [*typed, word], leading
                 if word in GLUE or not words[end]:
                     if not typed or word not in _INSIDE:
                         break
+                    leading = leading or len(typed) * (word in PREPOSITIONS)
                     continue
                 typed = [*typed, *words[end]]
-                yield Span(start, end + 1), typed
+                yield Span(start, end + 1), typed, leading
 
-    def _matches(self, typed: list[str], said: set[str]) -> Iterator[tuple[Entry, int, float]]:
+    def _matches(self, typed: list[str], leading: int, said: set[str]) -> Iterator[tuple[Entry, int, float]]:
         """Each entry that accounts for all these words; the holders that do, if any; the cost."""
         bonus = costs.LONGER_NAME * (len(typed) - 1)
-        for entry in self._joined.get(stem("".join(typed)), ()) if typed else ():
+        for entry in self._joined.get(stem("".join(typed)), ()) if typed and not leading else ():
             yield entry, 0, entry.cost + bonus + _form(typed, entry)
-        if len(typed) > 1 and singular(typed[-1]) in CLASSIFIERS:
-            for entry, holders, cost in self._matches(typed[:-1], said):
+        if len(typed) > 1 and singular(typed[-1]) in CLASSIFIERS and not leading:
+            for entry, holders, cost in self._matches(typed[:-1], leading, said):
                 if isinstance(entry.target, Field) and not entry.target.values:
                     yield entry, holders, cost + costs.UNSAID_GENERIC
         readings = [self.readings(word) for word in typed]
         if not typed or not all(readings):
             return
+        if leading and singular(typed[leading - 1]) in ("number", "count", "amount", "total"):
+            counts = {*_NUMBERS, stem(typed[leading - 1])}  # and no id
+            readings[leading - 1] = {w: c for w, c in readings[leading - 1].items() if w in counts}
         for entry in dict.fromkeys(e for s in readings[-1] for e in self._entries.get(s, ())):
             left, cost, extra = list(entry.words), entry.cost, []
             cost += _form(typed, entry) * (stem(typed[-1]) in left)
-            for options in reversed(readings):
+            is_whole = not leading or isinstance(entry.target, Field) or not PREPOSITIONS.isdisjoint(lower_words(entry.name))
+            for place, options in reversed(list(enumerate(readings))):
                 if fitting := [word for word in left if word in options]:
                     left.remove(word := min(fitting, key=options.__getitem__))
                     cost += options[word]
+                    is_after = bool(leading) and place >= leading and 0 < entry.words.index(word) < len(entry.words) - 1
+                    cost += costs.UNSAID * is_after  # a name is not torn apart
+                    cost -= costs.LONGER_NAME * (options[word] > costs.SYNONYM and len(typed) > 1)
                 else:
                     extra.append(options)
-            for holders, more in self._remainders(entry, left, extra, said):
+                    is_whole &= place >= leading
+            for holders, more in self._remainders(entry, left, extra, said) if is_whole else ():
+                rivals = {e.target for w in entry.words if w not in left for e in self._entries[w]}
+                more *= 0.6 if len(rivals) == 1 else 1  # nothing else has those words
                 if cost + more < _DEAREST:
                     yield entry, holders, cost + more + bonus
 
@@ -201,7 +223,7 @@ class Glossary:
             (kin, costs.SYNONYM),
             ((w for w in short if not thesaurus.bases(w) or len(w) == 3), costs.SYNONYM),
             (thesaurus.relatives(word), costs.RELATIVE),
-            (bases, costs.WORD_FORM),
+            ([*bases, *_spellings(word)], costs.WORD_FORM),
             ([word], 0.0),
         ):
             found |= {stem(other): cost for other in sorted(others) if stem(other) in self._entries}
@@ -242,9 +264,13 @@ class Glossary:
                 if field.values in atlas.classes:  # a city's `state` is what "state" says anyway
                     names = {n for n in names if set(stems(n)) != atlas.kind_words(field.values)}
                 yield from (Entry(_stems(name), name, field) for name in sorted(names))
-        own = Field(RDFS.label, atlas.everything)
+            own = set(stems(lookup.label(predicate)))  # an aircraft's `aircraft` is its name
+            if holders := union(b for b in atlas.classes if b & field.holders and atlas.kind_words(b) == own):
+                if not field.values:
+                    yield Entry(("name",), "name", Field(predicate, holders), costs.RELATIVE)
+        label = Field(RDFS.label, atlas.everything)
         for name in ("name", "full name"):
-            yield Entry(_stems(name), name, own, costs.OWN_NAME)
+            yield Entry(_stems(name), name, label, costs.OWN_NAME)
 
 
 def _parts(word: str) -> list[str]:
@@ -272,12 +298,21 @@ def _split(word: str) -> list[str]:
     return [word]
 
 
+def _spellings(word: str) -> list[str]:
+    """British and American."""
+    pairs = (("iz", "is"), ("or", "our"), ("nse", "nce"), ("ter", "tre"), ("ll", "l"), ("og", "ogue"))
+    swaps = (*pairs, *((b, a) for a, b in pairs))
+    return [word[:3] + word[3:].replace(a, b) for a, b in swaps if a in word[3:]]
+
+
 def _form(typed: list[str], entry: Entry) -> float:
     """`director` is nearer to a property of that name than to `directed`."""
     own = {word.removesuffix("s") for word in lower_words(entry.name)}
     is_same = typed[-1].removesuffix("s") in own or own.intersection(thesaurus.bases(typed[-1]))
     is_verb = typed[-1].endswith(("ed", "ing")) and typed[-1] not in own
-    return costs.WORD_FORM * ((not is_same) + is_verb)
+    is_doer = bool(doer_of(typed[-1])) != any(map(doer_of, own))  # a visitor is no visit
+    is_other = is_doer and not is_same and not is_verb and isinstance(entry.target, Category)
+    return costs.WORD_FORM * ((not is_same) + is_verb) + costs.UNSAID * is_other
 
 
 def _unsaid(entry: Entry, left: Sequence[str], said: set[str]) -> float:

@@ -3,19 +3,20 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from dialogue.composing import costs
-from dialogue.composing.atlas import Atlas
+from dialogue.composing.atlas import UNCLASSED, Atlas, union
 from dialogue.composing.columns import Columns
 from dialogue.composing.glossary import Glossary
 from dialogue.composing.naming import Namer
 from dialogue.composing.operators import operator_phrases
-from dialogue.composing.phrases import Amount, Category, Comparing, Glue, Phrase, Property, Things, Use
+from dialogue.composing.phrases import Amount, Category, Comparing, Glue, Mark, Phrase, Property, Things, Use
 from dialogue.english import thesaurus
 from dialogue.english.phrases import PREPOSITIONS
-from dialogue.english.plain import BEFORE_OF, FILLERS, GLUE, LINKING_VERBS, REQUESTS, SLIGHT, STAND_INS
+from dialogue.english.plain import BEFORE_OF, FILLERS, GLUE, KIN, LINKING_VERBS, PERSONS, UNITS, REQUESTS, SLIGHT, STAND_INS
 from dialogue.english.text import is_plural, quoted, singular
+from dialogue.english.verbs import BE, DO
 from dialogue.lookup import Lookup
 from dialogue.understanding.mentions import Question
 from dialogue.understanding.tokens import WH_WORDS
@@ -25,6 +26,8 @@ REQUEST, VERB, STOP = "<request>", "<verb>", "."
 _BEFORE_A_REQUEST = {STOP, "and", "please", "also", "you", "to", "just", "only", "then", "now"}
 _BEFORE_A_REQUEST |= {"i", "not", "us", "me", "would"}
 _AFTER_A_REQUEST = {"the", "me", "all", "their", "its", "how", "them", "those", "each", "to"}
+_PERSONAL = re.compile("first.?name|gender|birth|email", re.IGNORECASE)
+_NO_REPEATS = re.compile(r"(filter out|without|remove|drop|no)( the| any)? (duplicat|repe[at])\w+")
 _OF = Glue("of")
 _MOST_CHAINS = 12  # ways to take one run of possessives
 
@@ -38,6 +41,18 @@ class Terrain:
         self.columns = Columns(self.atlas)
         self.glossary = Glossary(self.atlas)
         self.namer = Namer(self.atlas)
+
+    @cached_property
+    def people(self) -> int:
+        """The kinds whose members may be people."""
+        nouns = {bit: singular(self.lookup.noun(kind)).split() for bit, kind in self.atlas.classes.items()}
+        known = (bit for bit, words in nouns.items() if any(map(_is_personal, words[-1:])))
+        personal = (f.holders for f in self.atlas.fields if _PERSONAL.search(self.lookup.label(f.predicate)))
+        return union([*known, *personal, self.atlas.untyped, UNCLASSED * bool(self.atlas.untyped)])
+
+
+def _is_personal(noun: str) -> bool:
+    return noun in PERSONS or noun in KIN["staff"] or thesaurus.is_person(noun)
 
 
 @lru_cache(maxsize=2)
@@ -57,12 +72,16 @@ class Lattice:
         self.add(terrain.glossary.phrases(question))
         operators = list(operator_phrases(question))
         self.add(operators)
-        self.add([p for p in terrain.namer.phrases(question) if not self._is_bound(p, operators)])
+        names = [p for p in terrain.namer.phrases(question) if not self._is_bound(p, operators)]
+        self.add([p._replace(cost=p.cost + costs.RANKS_NOTHING * self._is_two(p, names)) for p in names])
         self.add([each for n in range(len(self.words)) for each in self._single(n)])
         self.add(list(self._unnamed_kinds()))
 
     def add(self, phrases: list[Phrase]) -> None:
         for phrase in phrases:
+            words = self.words[phrase.start : phrase.end]
+            if _is_a(phrase, Property) and any(word.startswith("co-") for word in words):
+                phrase = phrase._replace(meanings=(*phrase.meanings, Mark.TOGETHER))
             self.phrases[phrase.start].append(phrase)
 
     def add_possessives(self) -> None:
@@ -76,6 +95,15 @@ class Lattice:
         """The words that no phrase accounts for."""
         spans = (range(p.start, p.end) for each in self.phrases.values() for p in each)
         return sorted(set(range(len(self.words))).difference(*spans))
+
+    def _is_two(self, name: Phrase, names: list[Phrase]) -> bool:
+        """Whether `Acme Team` is sooner the team Acme than something else with the whole name."""
+        own = name.meanings[0]
+        kinds = (p.meanings[0] for p in self.phrases[name.end - 1] if p.end == name.end and p.cost < costs.RELATIVE)
+        ends = union(kind.ends for kind in kinds if isinstance(kind, Category))
+        parts = (p.meanings[0] for p in names if p[:2] == (name.start, name.end - 1))
+        is_other = isinstance(own, Things) and not own.ends & ends
+        return is_other and any(isinstance(part, Things) and part.ends & ends for part in parts)
 
     def _is_bound(self, name: Phrase, operators: list[Phrase]) -> bool:
         """The 20 of `over 20` is a number, even if something has that value or that name."""
@@ -104,6 +132,11 @@ class Lattice:
         word = token.word
         if token.quoted:
             return
+        is_subject = n == 0 and word == "who" and set(self.words[1:2]).isdisjoint(BE | DO)
+        if is_subject and (people := self.terrain.people & ~self.terrain.atlas.untyped & ~UNCLASSED):
+            yield Phrase(n, n + 1, (Category(people),), costs.LONGER_NAME)
+        if word == "together" and self.words[n + 1 : n + 2] == ["with"]:
+            yield Phrase(n, n + 1, (Mark.TOGETHER,))
         if word in GLUE:
             yield Phrase(n, n + 1, (Glue(word), *[Glue(REQUEST)] * (n == self.asks_at)))
             return
@@ -117,7 +150,7 @@ class Lattice:
         is_listed = before in ("and", "or") or self.marks[n] == ","
         is_of = self.words[n + 1 : n + 2] == ["of"]
         if singular(word) in FILLERS or (singular(word) in BEFORE_OF and is_of and not is_listed):
-            cost = costs.FILLER + costs.SYNONYM * (is_listed or singular(word) in BEFORE_OF)
+            cost = costs.FILLER + costs.SYNONYM * is_listed + costs.RELATIVE * (singular(word) in BEFORE_OF)
             yield Phrase(n, n + 1, (Glue(singular(word)),), cost)
         if (before, word) in (("in", "total"), ("by", "name")) or word in ("total", "name"):
             is_idiom = before in ("in", "by", "with", "whose") or self.words[n - 2 : n] == ["with", "the"]
@@ -125,12 +158,26 @@ class Lattice:
         if word in STAND_INS or singular(word) in STAND_INS:
             anything = Category(self.terrain.atlas.everything, None, is_plural(word))
             yield Phrase(n, n + 1, (anything,), costs.FILLER)
+        if singular(word) in PERSONS and (people := self.terrain.people):
+            yield Phrase(n, n + 1, (Category(people, None, is_plural(word)),), costs.FILLER)
+        if singular(word) in UNITS and n and self.words[n - 1][-1].isdigit():
+            yield Phrase(n, n + 1, (Glue(word),), costs.SYNONYM)
+        if (before, word, after) == ("in", "terms", ["of"]):
+            yield Phrase(n, n + 2, (Glue("by"),))
+        if (word, after) == ("how", ["about"]):
+            yield Phrase(n, n + 1, (Glue("what"),))
+        if match := _NO_REPEATS.match(" ".join(self.words[n : n + 4])):  # rows are distinct anyway
+            yield Phrase(n, n + len(match[0].split()), (Glue("distinct"),), costs.TAUGHT)
+        if (word, after) == ("not", ["only"]):
+            yield Phrase(n, n + 2, (Glue("both"),), costs.TAUGHT * 3)
+        if word in ("times", "time") and before in ("of", "many"):
+            yield Phrase(n, n + 1, (Glue(word),), costs.WORD_FORM)
         if LINKING_VERBS.intersection(thesaurus.bases(word)) and not glossary.is_link(word):
             is_naming = word in ("named", "called", "titled")
             if before not in ("the", "a", "an", "each") or word.endswith(("ed", "ing")):
                 yield Phrase(n, n + 1, (Glue("named" if is_naming else VERB),), costs.LINKING_VERB)
-        if readings := glossary.readings(word):
-            yield Phrase(n, n + 1, (Glue(VERB, frozenset(readings)),), costs.ECHO * (1 + is_listed))
+        if near := frozenset(w for w, cost in glossary.readings(word).items() if cost <= costs.SYNONYM):
+            yield Phrase(n, n + 1, (Glue(VERB, near),), costs.ECHO * (1 + is_listed))
 
     def _unnamed_kinds(self) -> Iterator[Phrase]:
         """A list of triples has no classes, so its things go by any noun that has no other use."""
@@ -138,14 +185,14 @@ class Lattice:
         if not untyped or self.terrain.atlas.classes:
             return
         for n, token in enumerate(self.question.tokens):
-            is_known = any(p.cost < costs.SYNONYM for p in self.phrases[n] if not _is_a(p, Things))
+            is_known = any(p.cost < costs.ECHO for p in self.phrases[n] if not _is_a(p, Things))
             is_noun = thesaurus.parts_of_speech(token.word).startswith("n")
             # "X's dad" and "the dad of X" are relations, and no kinds.
             is_noun &= self.words[n + 1 : n + 2] != ["of"] and self.words[n - 1 : n] != ["'s"]
             if is_noun and not is_known and self.question.text[token.start].islower():
                 remark = f"The graph names no kinds, so {quoted(token.word)} narrows nothing."
                 anything = Category(untyped, None, is_plural(token.word))
-                yield Phrase(n, n + 1, (anything,), costs.UNNAMED_KIND - costs.SYNONYM, remark)
+                yield Phrase(n, n + 1, (anything,), costs.UNNAMED_KIND, remark)
 
 
 def _asking_word(words: list[str]) -> int | None:
@@ -169,6 +216,9 @@ def _mark(question: Question, n: int) -> str | None:
     """The punctuation before a word: a comma, a bracket or the end of a sentence."""
     tokens = question.tokens
     gap = question.text[tokens[n - 1].end : tokens[n].start] if n else ""
+    names = (m.match.name for m in question.things if m.span.end == n and m.match)
+    if gap.strip() and any(name.endswith(gap.strip()) for name in names):  # Jr.
+        return None
     if re.search(r"[?!;]|\.\s", gap):
         return STOP
     return "," if re.search("[,:]", gap) else "(" if "(" in gap else None

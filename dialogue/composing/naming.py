@@ -89,18 +89,20 @@ class Namer:
             ends = union(f.holders & atlas.untyped for f in atlas.fields if f.predicate in held)
             loose = atlas.untyped | UNCLASSED
             ends |= union(f.values & loose for f in atlas.fields if f.predicate in pointing)
-            found.append(Things(untyped, ends or UNCLASSED, frozenset(held | pointing)))
+            found.append(Things(untyped, ends or UNCLASSED, frozenset({(p, False) for p in held} | {(p, True) for p in pointing})))
         return found[:_MOST_KINDS]
 
-    def _restricting(self, terms: list[Term]) -> frozenset[Term] | None:
-        """The properties by which a class may be reached, if restrictions are among them."""
+    def _restricting(self, terms: list[Term]) -> frozenset[tuple[Term, bool]] | None:
         rules = self._atlas.rules
         if not rules.restricted():
             return None
         below = {each for term in terms for each in rules.below(term)}
-        restricted = rules.restricted().items()
-        unused = {p for p, r in restricted if below.isdisjoint(r.fillers | r.holders)}
-        return frozenset((self._atlas.lookup.schema.properties.keys() | rules.restricted()) - unused)
+        links = {(p, way) for p in self._atlas.lookup.schema.properties for way in (True, False)}
+        for predicate, restricted in rules.restricted().items():
+            links.add((predicate, False))
+            if below & restricted.fillers:
+                links.add((predicate, True))
+        return frozenset(links)
 
     def _predicates(self, var: Var, terms: tuple[Term, ...]) -> set[Term]:
         query = Query((_P, _N), (Pattern(_S, _P, _O),), (OneOf(var, terms),))

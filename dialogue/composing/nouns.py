@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dialogue.composing import costs
-from dialogue.composing.anchoring import COMPLEMENT, Placed, anchors, enclose, placements
+from dialogue.composing.anchoring import COMPLEMENT, Placed, anchors, enclose, heading, placements
 from dialogue.composing.atlas import UNCLASSED, Atlas
 from dialogue.composing.conditions import tested
 from dialogue.composing.draft import NOWHERE, Draft, Spot
@@ -13,7 +13,7 @@ from dialogue.english.verbs import BE, HAVE
 from dialogue.plan import Test
 from dialogue.understanding.tokens import ARTICLES
 from kg import Op, Term
-from kg.vocabulary import RDF
+from kg.vocabulary import RDF, RDFS
 
 _APPOSITION = {*BE, *ARTICLES, "named", "(", ",", "as", "that", "which", "who", "kind", "type"}
 _APPOSITION |= {"sort", "either", "both", "also", "<request>", "<taught>", "."}
@@ -50,6 +50,7 @@ def _category(atlas: Atlas, before: Draft, noun: Category) -> Iterator[Draft]:
             is_definite = "the" in before.cue and noun.kind is not None
             cost = costs.REPEATED * (2 if is_new else 0.6 if is_definite else 1)
             cost = costs.WORD_FORM if is_apposed and not is_new else cost
+        cost += costs.STEP * (before.waiting.negated and index == anchor != before.open)
         if noun.kind and spot.kind and spot.kind not in atlas.rules.below(noun.kind):
             is_narrower = noun.kind in atlas.rules.below(spot.kind)
             if not is_narrower or before.waiting.negated:
@@ -71,17 +72,19 @@ def _unless_of(cue: tuple[str, ...]) -> tuple[str, ...]:
 def _things(atlas: Atlas, before: Draft, noun: Things) -> Iterator[Draft]:
     test = Test(Op.EQ, noun.terms)
     for draft, index, anchor in placements(
-        atlas, before, noun.ends, beside=True, links=noun.predicates
+        atlas, before, noun.ends, beside=True, links=noun.links
     ):
         spot, cost = draft.spots[index], 0.0
-        if spot.is_identified and index < before.inherited and {"about", "and"} & {*before.cue}:
-            yield draft.change(index, costs.LONGER_NAME, tests=((test,),)).but(focus=index)
+        if spot.is_identified and index < before.inherited and (before.replaces or before.widens):
+            yield tested(draft.but(costs.LONGER_NAME), index, test).but(focus=index)
         if spot.is_identified or (index == anchor and "or" in before.cue):
             continue
         if index == anchor and spot.named:
             cost = _apposition(before, index)
         elif index == before.open and not before.cue and not before.after_verb:
             cost = costs.DISTANT  # "capital Texas"
+        elif index == anchor and not before.cue and not before.after_verb and before.spots:
+            cost = costs.REPEATED * before.spots[before.focus].is_identified  # "Paris Texas"
         if index == anchor and before.waiting.negated:
             draft = tested(draft.but(cost), index, test._replace(op=Op.NE))
             yield draft.wait(negated=False).but(focus=index, open=NOWHERE)
@@ -93,11 +96,12 @@ def _things(atlas: Atlas, before: Draft, noun: Things) -> Iterator[Draft]:
 def _apposition(before: Draft, index: int) -> float:
     """The cost of taking a name for the thing that an earlier noun stands for."""
     cue = set(before.cue) - ARTICLES
-    is_had = not cue.isdisjoint({*HAVE, "with", "in", "on", "from", "to", "by"})
+    is_had = not cue.isdisjoint({*HAVE, "with", "in", "on", "from", "to", "by", VERB})
     if {"named", "name"} & cue or ((before.waiting.negated or index < before.inherited) and not is_had):
         return 0.0
     is_value = before.open != NOWHERE and index == before.focus  # "a range that includes X"
-    if index == before.holder(before.focus) and cue <= _APPOSITION | {VERB * is_value}:
+    is_clause = {"that", "which", "who"} & cue and cue.isdisjoint({*BE, VERB})
+    if index == before.holder(before.focus) and cue <= _APPOSITION | {VERB * is_value} and not is_clause:
         return 0.0
     is_city_of = cue == {"of"} and index == before.focus and before.open == NOWHERE
     return costs.DISTANT if is_city_of else costs.AGAINST_GRAMMAR + costs.REPEATED
@@ -131,18 +135,25 @@ def _value(atlas: Atlas, before: Draft, noun: Value) -> Iterator[Draft]:
         for child in draft.children(holder):
             spot = draft.spots[child]
             is_open = not (spot.negated or before.waiting.negated or "or" in before.cue)
-            if spot.predicate == predicate and spot.is_identified and is_open:
+            is_twin = spot.predicate == predicate and spot.is_identified
+            if is_twin and before.waiting.negated and not atlas.is_many(predicate, True):
+                break  # what has one value has no other anyway
+            if is_twin and is_open:
                 yield tested(draft, child, test).but(focus=child, open=holder)
                 break
         else:
-            draft, index = draft.grow(Spot(0, holder, predicate), costs.WORD_FORM)
+            draft, index = draft.grow(Spot(0, holder, predicate), costs.WORD_FORM + heading(before, predicate))
             yield tested(draft, index, test).but(focus=index, open=holder)
 
 
 def _attribute(atlas: Atlas, before: Draft, noun: Property) -> Iterator[Draft]:
     predicate = noun.field.predicate
     is_fresh = before.waiting.negated or ("or" in before.cue and not before.listing)
-    for draft, holder, _ in placements(atlas, before, noun.holders, beside=False):
+    is_own = predicate == RDFS.label  # everything has a name, so no route is needed to one
+    is_verb = noun.use is not Use.NOUN
+    for draft, holder, anchor in placements(atlas, before, noun.holders, beside=False, is_verb=is_verb):
+        if is_own and holder != anchor:
+            continue
         if ends := noun.names & draft.spots[holder].ends:
             draft = draft.change(holder, named=True, ends=ends)
         elif noun.names:
@@ -170,8 +181,8 @@ def _link(atlas: Atlas, before: Draft, noun: Property) -> Iterator[Draft]:
         near = noun.holders if at_holder else noun.field.values
         if not before.spots and is_own_end:
             continue
-        links = frozenset([noun.field.predicate]) if near & UNCLASSED else None
-        for placed in placements(atlas, before.but(cost), near, beside=False, links=links):
+        links = frozenset([(noun.field.predicate, not at_holder)]) if near & UNCLASSED else None
+        for placed in placements(atlas, before.but(cost), near, beside=False, is_verb=not is_noun, links=links):
             for draft, far in _edges(atlas, before, placed, noun, at_holder):
                 own, other = (placed.index, far) if is_own_end or not is_noun else (far, placed.index)
                 if is_noun:
@@ -192,7 +203,7 @@ def _wrong_end(before: Draft, is_own_end: bool) -> float:
         return costs.AGAINST_GRAMMAR * (not is_own_end)
     if BE.intersection(cue) and before.inherited == 0:
         return costs.DISTANT * (not is_own_end)
-    return costs.WORD_FORM * is_own_end
+    return (costs.REPEATED if cue else costs.WORD_FORM) * is_own_end
 
 
 def _edges(

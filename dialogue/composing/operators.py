@@ -21,6 +21,8 @@ from dialogue.composing.phrases import (
     Totalling,
     Wanting,
 )
+from dialogue.english import thesaurus
+from dialogue.english.plain import GLUE
 from dialogue.english.degrees import COMPARATIVE, PLAIN, SUPERLATIVE, TIME, Degree
 from dialogue.english.numbers import Quantity, quantity_at
 from dialogue.understanding.mentions import Question, Span
@@ -84,7 +86,8 @@ def _from_to(match: re.Match[str], given: Given) -> Ordering | None:
 
 _rule("how many|count(?: of)?", Totalling(Total.COUNT, asks=True))
 _rule("(?:numbers?|counts?) of|counts?", Totalling(Total.COUNT))
-_rule("(?:amounts?|quantity) of|numbers?|frequency", Totalling(Total.COUNT), costs.UNSAID)
+_rule(r"(?:(?<=\bthe )|(?<=\band )|(?<=\btotal )|(?<=\btheir ))numbers?|frequency", Totalling(Total.COUNT), costs.UNSAID)
+_rule("(?:amounts?|quantity) of", Totalling(Total.COUNT), costs.LOOSE_END)
 _rule("total|sum|combined|cumulative|summed", Totalling(Total.SUM))
 _rule("average|mean|avg", Totalling(Total.AVERAGE))
 _rule("maximum|max|maximal", Extreme(Degree(True)))
@@ -138,7 +141,7 @@ _rule("where", Wanting((PLACE,)))
 _rule("how much", Wanting(("price", "cost", "amount", "@number")))
 _rule(f"how (?P<word>{_PLAIN})", lambda match, _: Wanting(PLAIN[match["word"]].nouns))
 _rule(rf"{_SORT}(?= by| of| them| the| all| in| according| \w+ly)|sorted|(?<=ing )order|(?<=al )order", Ordering())
-_rule(_SORT, Ordering(), costs.UNSAID)
+_rule(rf"(?<!\ba )(?<!\ban ){_SORT}", Ordering(), costs.UNSAID)
 _rule(
     r"(?:ascending|increasing|alphabetic(?:al)?|lexicographic(?:al)?)(?:ly)?|asc", Ordering(False)
 )
@@ -190,9 +193,12 @@ def _symbols(question: Question) -> tuple[list[str], list[Span], dict[int, Quant
     given: dict[int, Quantity | str] = {}
     while (start := spans[-1].end if spans else 0) < len(words):
         token, end = question.tokens[start], start + 1
-        is_text = _TAKES_TEXT.search(" ".join(symbols[-2:]) + " ") and not re.fullmatch(
+        is_text = bool(_TAKES_TEXT.search(" ".join(symbols[-2:]) + " ")) and not re.fullmatch(
             f"the|{_PIECE}|an? {_PIECE}", " ".join(words[start : start + 1 + (token.word == "a")])
         )
+        if is_text and symbols[-1].startswith("contain") and end < len(words):
+            is_text = question.text[token.start].isupper() or not thesaurus.bases(token.word)
+            is_text = is_text and token.word not in GLUE and not quantity_at(words, start)
         if not is_text and (found := quantity_at(words, start)):
             end, given[len(symbols)] = found
             symbols.append("#")

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from dialogue.composing import costs
-from dialogue.composing.anchoring import subjects
-from dialogue.composing.conditions import barred, profile_of, tested, tests_for
+from dialogue.composing.conditions import barred, leads_to_many, profile_of, subjects, tested, tests_for
 from dialogue.composing.draft import Best, Draft, Loose, Waiting
 from dialogue.composing.lattice import Terrain
 from dialogue.composing.phrases import Extreme
 from dialogue.english.degrees import AGO, ANY, TIME
+from dialogue.english.numbers import Quantity
 from dialogue.english.verbs import HAVE
 from dialogue.plan import Measure, Sorting
 from kg import Scale, Total
@@ -30,18 +30,30 @@ def as_head(terrain: Terrain, before: Draft, draft: Draft, node: int) -> Iterato
     draft = draft.but(last=measures[-1], listing=False)
     if waiting.each:
         draft = draft.but(groups=(*draft.groups, node))
-    if waiting.amount:
+    if waiting.amount and _is_a_limit(before, draft, measures[0]):
+        limit = waiting.amount.bounds[0][1]
+        count = int(limit.number or 0) if isinstance(limit, Quantity) and "all" not in before.cue else None
+        found = _plainly(terrain, before, draft.but(limit=count), measures)
+    elif waiting.amount:
         found = _with_amount(terrain, draft, measures[0])
     elif waiting.extreme:
         found = _with_extreme(terrain, before, draft, measures, waiting.extreme)
     else:
-        found = _plainly(before, draft, measures)
+        found = _plainly(terrain, before, draft, measures)
     for each in found:
         kept = Waiting(
             comparing=waiting.comparing, negated=each.waiting.negated, same=waiting.same,
             sorts=waiting.sorts and each.listing,
         )  # fmt: skip
         yield each.but(waiting=kept, heads=(*each.heads, node))
+
+
+def _is_a_limit(before: Draft, draft: Draft, measure: Measure) -> bool:
+    """`The 3 counties` has a superlative to come."""
+    amount = draft.waiting.amount
+    is_bare = amount is not None and amount.bounds[0][0] is None and not measure.total
+    is_subject = not draft.restricting and bool(draft.spots[measure.node].ends)
+    return is_bare and is_subject and (draft.expecting or before.cue[-2:-1] in (("the",), ("all",)))
 
 
 def _measures(terrain: Terrain, before: Draft, draft: Draft, node: int) -> list[Measure]:
@@ -56,7 +68,9 @@ def _measures(terrain: Terrain, before: Draft, draft: Draft, node: int) -> list[
         return [Measure(draft.holder(node), Total.COUNT), *(Measure(node, t, scale) for t in rest)]
     if is_quantity and profile and not profile.is_time and Total.COUNT in totals:
         rest = tuple(total for total in totals if total is not Total.COUNT)
-        is_alone = "many" in before.cue and not draft.columns
+        shown = [m.node for m in (*draft.columns, *draft.earlier) if not m.total] + [*draft.groups]
+        is_alone = draft.expecting and not shown and not draft.waiting.extreme
+        is_alone |= any(leads_to_many(terrain, draft, draft.holder(n), node) for n in shown) and not draft.waiting.extreme and not draft.restricting
         totals = rest or (Total.SUM,) * is_alone
     elif Total.SUM in totals and not is_quantity:
         totals = tuple(dict.fromkeys(Total.COUNT if t is Total.SUM else t for t in totals))
@@ -64,7 +78,8 @@ def _measures(terrain: Terrain, before: Draft, draft: Draft, node: int) -> list[
         return []  # an average of counts
     for total in totals:
         is_apt = total is Total.COUNT or (profile is not None and profile.is_ordered)
-        if not is_apt or (total in (Total.SUM, Total.AVERAGE) and scale is Scale.TEXT):
+        is_summable = scale is not Scale.TEXT and not (profile and profile.is_key)
+        if not is_apt or (total in (Total.SUM, Total.AVERAGE) and not is_summable):
             return []
     return [Measure(node, total, scale) for total in totals] or [Measure(node, None, scale)]
 
@@ -90,7 +105,7 @@ def _total_of(extreme: Extreme, is_reversed: bool = False) -> Total:
     return Total.MAXIMUM if extreme.degree.is_up != is_reversed else Total.MINIMUM
 
 
-def _plainly(before: Draft, draft: Draft, measures: list[Measure]) -> Iterator[Draft]:
+def _plainly(terrain: Terrain, before: Draft, draft: Draft, measures: list[Measure]) -> Iterator[Draft]:
     cue, waiting, node = before.cue, draft.waiting, measures[0].node
     if waiting.sorts:
         order = (*draft.order, Sorting(measures[0], bool(waiting.descending)))
@@ -99,12 +114,16 @@ def _plainly(before: Draft, draft: Draft, measures: list[Measure]) -> Iterator[D
         best = draft.bests[-1]._replace(measure=measures[0])
         yield draft.but(bests=(*draft.bests[:-1], best))
     elif is_asked(before, draft, measures[0]):
+        if shared := _shared_totals(terrain, before, draft, measures[0]):
+            yield asked(draft, shared)
+            draft = draft.but(costs.DISTANT)
         yield asked(draft, measures)
     elif waiting.each or any(node == each.measure.node for each in draft.references):
         yield draft
     else:
         is_listed = {"and", ","}.intersection(cue) and not before.restricting
-        is_shown = bool(measures[0].total or _SHOWING.intersection(cue) or is_listed)
+        is_its = _SHOWING.intersection(cue) and ("in" not in cue or not draft.spots[node].ends)
+        is_shown = bool(measures[0].total or is_its or is_listed)
         if is_listed and before.last and before.last.node in draft.groups and not measures[0].total:
             yield draft.but(costs.LONGER_NAME / 2, groups=(*draft.groups, node))
         is_known = node < len(before.spots) and before.spots[node].named and not is_shown
@@ -115,6 +134,16 @@ def _plainly(before: Draft, draft: Draft, measures: list[Measure]) -> Iterator[D
     if DISTINCT.intersection(cue[-1:]) and {"for", "in", "of"}.intersection(cue[:1]):
         if any(m.total for m in before.columns) and not measures[0].total:
             yield draft.but(costs.LONGER_NAME, groups=(*draft.groups, node))
+
+
+def _shared_totals(terrain: Terrain, before: Draft, draft: Draft, measure: Measure) -> list[Measure]:
+    """`The average height and weight` is two averages."""
+    profile, last = profile_of(terrain, draft, measure.node), before.last
+    if measure.total or not (profile and profile.is_number and last) or profile.is_key or draft.waiting.each:
+        return []
+    totals = [m.total for m in before.columns if m.node == last.node and m.total is not Total.COUNT]
+    is_bare = set(before.cue) <= {"and", ","}
+    return [measure._replace(total=total) for total in totals if total and is_bare]
 
 
 def is_asked(before: Draft, draft: Draft, measure: Measure) -> bool:
@@ -170,7 +199,7 @@ def _with_extreme(
     profile, holder = profile_of(terrain, draft, node), draft.holder(node)
     is_wanted = is_asked(before, draft, measure)
     if extreme.is_commonest:
-        yield from _plainly(before, ranked(draft, node, extreme), measures)
+        yield from _plainly(terrain, before, ranked(draft, node, extreme), measures)
     elif measure.total:
         if not is_wanted or draft.inherited or draft.columns:
             yield from _by_total(terrain, draft, measure, extreme)
@@ -184,11 +213,11 @@ def _with_extreme(
         for scope, cost in _scopes(before, draft, holder):
             yield ranked(draft.but(cost), scope, own, measure)
     elif nouns:
-        for each in _plainly(before, draft, measures):
+        for each in _plainly(terrain, before, draft, measures):
             for scope, cost in _scopes(before, each, holder):
                 yield ranked(each.but(cost).settle(node), scope, extreme, Measure(holder, Total.ANY))
-    elif extreme.count and is_wanted:  # "the top 3 products by price"
-        yield ranked(asked(draft, measures), holder, extreme)
+    elif extreme.count and not _HAVING.intersection(before.cue):  # "the top 3 products by price"
+        yield ranked(asked(draft, measures) if is_wanted else draft, holder, extreme)
     else:
         yield from _by_total(terrain, draft, measure._replace(total=Total.COUNT), extreme)
 
@@ -217,11 +246,14 @@ def _scopes(before: Draft, draft: Draft, holder: int) -> Iterator[tuple[int, flo
 
 
 def _by_total(terrain: Terrain, draft: Draft, measure: Measure, extreme: Extreme) -> Iterator[Draft]:
-    for scope, cost in subjects(terrain.atlas, draft, measure.node):
+    for scope, cost in subjects(terrain, draft, measure.node):
         yield ranked(draft.settle(measure.node).but(cost), scope, extreme, measure)
 
 
 def ranked(draft: Draft, scope: int, extreme: Extreme, measure: Measure | None = None) -> Draft:
     """A measure of Total.ANY stands for whichever property of its node the degree suggests."""
-    best = Best(scope, extreme, measure)
+    if draft.bests and (open_ := draft.bests[-1]).measure is None and open_.extreme.count:
+        draft = draft.but(bests=draft.bests[:-1], limit=open_.extreme.count)
+    best = Best(scope, extreme._replace(count=extreme.count or draft.limit), measure)
+    draft = draft.but(limit=None)
     return draft.wait(extreme=None).but(bests=(*draft.bests, best), last=None, restricting=True)

@@ -40,7 +40,8 @@ class Property(NamedTuple):
 class Things(NamedTuple):
     terms: tuple[Term, ...]
     ends: int
-    predicates: frozenset[Term] | None = None  # all that they take part in, if they have no class
+    # Where their kinds do not show it, the properties that lead to them, and whether outward.
+    links: frozenset[tuple[Term, bool]] | None = None
 
 
 class Value(NamedTuple):
@@ -91,6 +92,7 @@ class Mark(Enum):
     NOT = auto()
     EACH = auto()
     SAME = auto()
+    TOGETHER = auto()  # "co-wrote", "wrote together"
     DEEP = auto()
 
 

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+from dialogue.composing.conditions import leads_to_many, profile_of
+from dialogue.english.verbs import HAVE
 from dialogue.composing.draft import Draft, Spot
 from dialogue.composing.lattice import Lattice, Terrain
 from dialogue.plan import Bar, Measure, Node, Plan, Sorting, Test, Top
 from dialogue.understanding.lexicon import stem
-from kg import Op, Total
+from kg import Op, Scale, Term, Total
 from kg.vocabulary import RDFS, SKOS
 
 _HIERARCHIES = {RDFS.subClassOf, RDFS.subPropertyOf, SKOS.broader, SKOS.narrower}
@@ -15,6 +17,7 @@ _NAME_PARTS = ({"first", "given", "personal", "fname"}, {"last", "family", "surn
 
 def plan_of(lattice: Lattice, draft: Draft) -> Plan | None:
     draft = _others(_compared(_columns(lattice.terrain, draft)))
+    draft = _pruned(draft)
     named = [n for n, spot in enumerate(draft.spots) if spot.ends and spot.is_identified]
     if lattice.is_about_others and len(named) == 1 and draft.columns:
         first = draft.columns[0].node
@@ -22,6 +25,12 @@ def plan_of(lattice: Lattice, draft: Draft) -> Plan | None:
             draft = draft.change(first, other_than=named[0])
     draft = _depths(lattice, _togetherness(lattice, draft))
     measures = [(x.scope, x.measure.node) for x in (*draft.bars, *draft.bests) if x.measure]
+    if any(draft.is_enclosed(measure.node) for measure in draft.columns):
+        return None
+    edges = (draft.spots[n] for pair in measures for n, _ in draft.path(*pair) or ())
+    others = (draft.spots[each.measure.node] for each in draft.references)
+    if any(spot.negated or spot.choice is not None for spot in (*edges, *others)):
+        return None
     for root in _roots(lattice, draft):
         order, spots = _hung(draft, root)
         hung = draft.but(spots=spots)
@@ -64,7 +73,21 @@ def _columns(terrain: Terrain, draft: Draft) -> Draft:
     )
 
 
-def _name_parts(terrain: Terrain, ends: int) -> list:
+def _pruned(draft: Draft) -> Draft:
+    """Takes out what an earlier question showed, and this one has no use for."""
+    measures = [*draft.columns, *(x.measure for x in (*draft.bars, *draft.bests, *draft.order))]
+    used = {m.node for m in measures if m} | {*draft.groups} | {x.scope for x in (*draft.bars, *draft.bests)}
+    used |= {each.measure.node for each in (*draft.references, *draft.loose)}
+    for index in reversed(range(1, draft.inherited)):
+        spot = draft.spots[index]
+        is_bare = not (spot.tests or spot.negated or spot.choice is not None or index in used)
+        is_leaf = not any(draft.spots[n].predicate for n in draft.children(index))
+        if is_bare and is_leaf and not (spot.ends and spot.named):
+            draft = draft.change(index, predicate=None)
+    return draft
+
+
+def _name_parts(terrain: Terrain, ends: int) -> list[Term]:
     fields = [f for f in terrain.atlas.fields_of(ends) if not f.values and f.holders & ends == ends]
     words = {f.predicate: terrain.columns.words(f.predicate) for f in fields}
     parts = [
@@ -75,9 +98,12 @@ def _name_parts(terrain: Terrain, ends: int) -> list:
 
 
 def _compared(draft: Draft) -> Draft:
-    for target, op, measure in draft.references:
+    for target, op, measure, bar in draft.references:
         total = measure.total or (Total.MAXIMUM if op in (Op.GT, Op.GE) else Total.MINIMUM)
         test = Test(op, measure._replace(total=total), measure.scale)
+        if bar:
+            draft = draft.but(bars=(*draft.bars, Bar(*bar, test)))
+            continue
         old = draft.spots[target].tests or ((),)
         draft = draft.change(target, tests=tuple((*each, test) for each in old))
     return draft
@@ -101,16 +127,20 @@ def _others(draft: Draft) -> Draft:
 
 def _togetherness(lattice: Lattice, draft: Draft) -> Draft:
     """`The capitals of A and B` is either's, and shows which; `in both A and B` is not."""
-    first = draft.columns[0].node if draft.columns else 0
-    for index, spot in enumerate(draft.spots):
-        if not spot.apart or "both" in lattice.words or spot.tests[0][0].op is not Op.EQ:
+    terrain, words = lattice.terrain, set(lattice.words)
+    for index, spot in enumerate(draft.spots if draft.columns else ()):
+        if not spot.apart or "both" in words or spot.tests[0][0].op is not Op.EQ:
             continue
-        path = draft.path(draft.holder(first), index) or []
-        atlas = lattice.terrain.atlas
-        is_many = any(atlas.is_many(draft.spots[n].predicate or RDFS.label, way) for n, way in path)
+        first = draft.columns[0].node
+        profile, holder = profile_of(terrain, draft, first), draft.holder(first)
+        is_shared = profile and not profile.is_unique and not words.isdisjoint({*HAVE, "with"})
         is_owner = draft.holder(index) == draft.spots[first].parent and draft.spots[first].outward
-        if not is_many or is_owner:
+        is_total = bool(draft.columns[0].total) and draft.columns[0].total is not Total.COUNT
+        is_many = leads_to_many(terrain, draft, holder, index) and not is_owner
+        if is_total or not (is_many or (is_shared and index != holder)):
             draft = draft.change(index, apart=False)
+            if is_total or (is_owner and spot.ends):
+                draft = draft.but(columns=(Measure(index, None, Scale.TEXT), *draft.columns))
     return draft
 
 
@@ -130,13 +160,9 @@ def _roots(lattice: Lattice, draft: Draft) -> list[int]:
         return [0]
     first = draft.columns[0].node
     scopes = [x.scope for x in (*draft.bests, *draft.bars) if not draft.is_enclosed(x.scope)]
-    atlas, holder = lattice.terrain.atlas, draft.holder(first)
+    holder, apart = draft.holder(first), [n for n, spot in enumerate(draft.spots) if spot.apart]
     is_value = bool(draft.children(first))
-    for index, spot in enumerate(draft.spots):
-        path = draft.path(holder, index) or [] if spot.apart else None
-        if path is not None:
-            steps = ((draft.spots[n].predicate or RDFS.label, way) for n, way in path)
-            is_value |= not any(atlas.is_many(*step) for step in steps)
+    is_value |= not all(leads_to_many(lattice.terrain, draft, holder, n) for n in apart)
     leading = [scope for scope in scopes if draft.groups or not draft.spots[scope].ends]
     return [*leading, first if is_value else holder, *scopes]
 

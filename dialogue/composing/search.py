@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from math import inf
 from typing import NamedTuple
 
+from dialogue.composing import costs
 from dialogue.composing.draft import Draft
 from dialogue.composing.finishing import finish
 from dialogue.composing.lattice import Lattice
@@ -30,6 +31,13 @@ class Composed(NamedTuple):
     cost: float
     plan: Plan
     draft: Draft
+
+    @property
+    def doubt(self) -> float:
+        """The cost, but for the unnamed steps that any question across kinds has to take."""
+        spots = self.draft.spots[self.draft.inherited :]
+        steps = sum(bool(spot.ends) and spot.parent is not None and not spot.said for spot in spots)
+        return self.cost - self.draft.credit - steps * (costs.STEP + costs.FURTHER_STEP) / 2
 
 
 class Search:
@@ -93,7 +101,7 @@ class Search:
     def _applied(self, draft: Draft, phrase: Phrase, beam: Beam) -> list[Draft]:
         terrain, last = self.lattice.terrain, len(phrase.meanings) - 1
         remarks = (*draft.remarks, phrase.remark) if phrase.remark else draft.remarks
-        drafts = [draft.but(phrase.cost, remarks=remarks)]
+        drafts = [draft.but(phrase.cost, remarks=remarks, credit=draft.credit + min(phrase.cost, 0))]
         for step, meaning in enumerate(phrase.meanings):
             self._work += len(drafts)
             leads = step == last and self._leads[phrase.end]

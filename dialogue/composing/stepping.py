@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from dialogue.composing import costs
-from dialogue.composing.anchoring import COMPLEMENT
+from dialogue.composing.anchoring import COMPLEMENT, JOINING
 from dialogue.composing.conditions import compare, profile_of, referring, tested
 from dialogue.composing.draft import NOWHERE, Draft, Loose, Spot
 from dialogue.composing.lattice import REQUEST, STOP, VERB, Terrain
@@ -26,6 +26,7 @@ from dialogue.composing.phrases import (
     Value,
     Wanting,
 )
+from dialogue.english.degrees import ANY
 from dialogue.english.verbs import BE, DO, HAVE
 from dialogue.plan import Measure, Test
 from dialogue.understanding.tokens import WH_WORDS
@@ -33,6 +34,7 @@ from kg import Op, Scale, Total
 
 _LISTING = {",", "and", "along", "well", "together", "plus"}
 _RESTRICTING = {*HAVE, "having", "with", "whose", "who", "which", "that", "where", VERB}
+_THEM = {"them", "those", "these"}
 _OPENING = {STOP, ",", "and", "also"}
 
 
@@ -44,10 +46,10 @@ def advance(terrain: Terrain, draft: Draft, meaning: Meaning, leads: bool) -> It
         draft = draft.but(modifying=False)
     match meaning:
         case Glue():
-            yield from _glue(terrain, draft, meaning)
+            yield from _glue(terrain, draft, meaning, leads)
         case Category() | Property() | Things() | Value():
             yield from _noun(terrain, draft, meaning, leads)
-        case Amount():
+        case Amount() if not _is_referring(draft):
             yield from compare(terrain, draft, meaning, leads)
         case Totalling():
             yield from _totalling(draft, meaning)
@@ -64,14 +66,38 @@ def advance(terrain: Terrain, draft: Draft, meaning: Meaning, leads: bool) -> It
             yield from _mark(draft, meaning)
 
 
-def _glue(terrain: Terrain, draft: Draft, glue: Glue) -> Iterator[Draft]:
+def _glue(terrain: Terrain, draft: Draft, glue: Glue, leads: bool) -> Iterator[Draft]:
     word, cue, waiting = glue.word, draft.cue, draft.waiting
     if glue.echoes:
+        is_awaited = waiting.totals or waiting.extreme or waiting.each or waiting.sorts
+        if (is_awaited or draft.expecting) and not leads:
+            return  # it is the noun that was awaited
         draft = draft.but(echoes=draft.echoes | {glue.echoes})
     is_opening = not draft.spots[draft.inherited :] or bool(_OPENING.intersection(cue[-1:]))
     if word in ("when", "where") and not draft.columns and not draft.restricting and is_opening:
         return  # it asks for something
-    draft = draft.but(cue=(*cue, word))
+    draft = draft.but(cue=(*cue, word), joined=draft.joined or word in JOINING or word == "also")
+    if waiting.extreme and word in ("among", "at", "in", "for", "across") and draft.heads:
+        draft, waiting = _flushed(draft), waiting._replace(extreme=None)
+    is_fresh = bool(draft.inherited) and len(draft.spots) == draft.inherited and not draft.columns
+    if is_fresh and word in _THEM and waiting.totals == (Total.COUNT,) and not leads:
+        subject = Measure(draft.holder(draft.focus), Total.COUNT)  # "how many of them"
+        draft = asked(draft.wait(totals=()), [subject]).but(listing=False)
+    if is_fresh and "which" in cue and word in {*_THEM, *HAVE, *DO, VERB} and not leads:
+        draft = draft.but(expecting=False)
+    if word == "that" and _is_referring(draft) and [bool(m.total) for m in draft.earlier] == [True]:
+        if not any(spot.tests for spot in draft.spots[: draft.inherited]):
+            yield from _totalling(draft, Totalling(draft.earlier[0].total or Total.AVERAGE))
+    if draft.pair and word in ("with", "of"):
+        twin = mirrored(draft.but(focus=draft.pair[1], pair=None), draft.pair[0])
+        yield from [twin.but(cue=())] if twin else []
+        return
+    if word == "some" and _is_referring(draft):
+        is_over = draft.references[-1].op in (Op.GT, Op.GE)
+        yield from _totalling(draft, Totalling(Total.MINIMUM if is_over else Total.MAXIMUM))
+        return
+    if waiting.each and word in {*BE, *DO, *HAVE, ",", "them", "those", "these", STOP}:
+        draft = draft.wait(each=False).but(distributes=True)  # "for each of them"
     if word == "than" and waiting.comparing and waiting.comparing.needs_than:
         draft = draft.wait(comparing=waiting.comparing._replace(needs_than=False))
         yield from referring(terrain, draft)
@@ -104,14 +130,28 @@ def _flushed(draft: Draft) -> Draft:
     if not extreme or not draft.heads:
         return draft
     things = [head for head in draft.heads if draft.spots[head].ends]
+    if draft.inherited == len(draft.spots) and not extreme.is_commonest and (again := _of_the_last(draft, extreme)):
+        return again
     if not extreme.degree.nouns or extreme.is_commonest:
-        return ranked(draft, draft.heads[0], extreme).wait(totals=())
+        first = draft.heads[0]  # in "the name of the team that…", it is the team that is ranked
+        return ranked(draft, draft.holder(first) if draft.holder(first) in things and draft.restricting and not extreme.is_commonest or (draft.holder(first) in things and len(things) > 1) else first, extreme).wait(totals=())
     scope = things[0] if things else draft.holder(draft.heads[0])
     last = draft.last
     if last and not draft.spots[last.node].ends and last.scale is not Scale.TEXT:
         if any(each.measure == last for each in draft.loose):  # "whose price is the highest"
             return ranked(draft.settle(last.node), scope, extreme, last)
     return ranked(draft, scope, extreme, Measure(scope, Total.ANY))
+
+
+def _of_the_last(draft: Draft, extreme: Extreme) -> Draft | None:
+    """`What is the highest?` is a total of the last column, and `which has the most?` ranks by it."""
+    numbers = [m for m in draft.earlier if m.total or m.scale is not Scale.TEXT]
+    numbers += (each.measure for each in draft.order)
+    if not numbers or (extreme.degree.nouns and ANY not in extreme.degree.nouns):
+        return None
+    if draft.expecting and not draft.columns:
+        return _as_total(draft)
+    return ranked(draft.but(order=()), draft.heads[0], extreme, numbers[-1])
 
 
 def flush(draft: Draft) -> Draft:
@@ -192,12 +232,17 @@ def _common_noun(terrain: Terrain, before: Draft, draft: Draft, leads: bool) -> 
     is_abrupt = not before.cue and before.last is not None and not before.after_verb
     cost = costs.REPEATED * (is_abrupt and not before.modifying and before.waiting == draft.waiting)
     draft = draft.but(cost, after_verb=False, modifying=False)
+    if before.modifying and not (draft.spots[node].ends or draft.spots[before.focus].ends):
+        if any(best.measure and best.measure.node == before.focus for best in draft.bests):
+            return
+        if not draft.spots[before.focus].tests:  # "population density" is a density
+            draft = draft.settle(before.focus).but(costs.UNSAID)
     holder = draft.holder(node)
     is_named = holder != node and draft.spots[holder].named and holder not in draft.heads
     for each in as_head(terrain, before, draft, node):
         yield each.but(heads=(*each.heads, holder)) if is_named else each
     profile = profile_of(terrain, draft, node)
-    if profile and profile.yes and is_named:  # a column called "least developed countries"
+    if profile and profile.yes and is_named and not profile.has_no:  # a column called "least developed countries"
         flagged = tested(draft, node, Test(Op.EQ, profile.yes)).but(costs.LONGER_NAME, focus=holder)
         yield from as_head(terrain, before, flagged, holder)
     if not leads:
@@ -206,7 +251,7 @@ def _common_noun(terrain: Terrain, before: Draft, draft: Draft, leads: bool) -> 
     extreme = draft.waiting.extreme
     if profile and profile.yes:
         yield tested(modifier, node, Test(Op.EQ, profile.yes))
-    elif profile and extreme and profile.is_ordered:
+    elif profile and extreme and profile.is_ordered and not (extreme.is_commonest or profile.is_key):
         yield ranked(modifier, draft.holder(node), extreme, Measure(node, None, profile.scale))
     elif profile:
         yield modifier.but(loose=(*draft.loose, Loose(Measure(node), False)))
@@ -220,8 +265,9 @@ def _common_noun(terrain: Terrain, before: Draft, draft: Draft, leads: bool) -> 
 
 def _totalling(draft: Draft, totalling: Totalling) -> Iterator[Draft]:
     waiting, total = draft.waiting, totalling.total
-    if draft.references and draft.after_verb and draft.focus == draft.references[-1].measure.node:
+    if _is_referring(draft):
         last = draft.references[-1]
+        total = last.measure.total if total is Total.COUNT else total
         last = last._replace(measure=last.measure._replace(total=total))
         yield draft.but(references=(*draft.references[:-1], last))
         return
@@ -233,6 +279,12 @@ def _totalling(draft: Draft, totalling: Totalling) -> Iterator[Draft]:
     if waiting.extreme and _LISTING.intersection(draft.cue[-2:]):
         draft = _as_total(draft)
     yield draft.wait(totals=tuple(dict.fromkeys((*draft.waiting.totals, total))))
+
+
+def _is_referring(draft: Draft) -> bool:
+    """Whether a `than` has just begun a second tree."""
+    is_begun = bool(draft.references) and draft.focus == draft.references[-1].measure.node
+    return is_begun and draft.after_verb
 
 
 def _as_total(draft: Draft) -> Draft:
@@ -272,6 +324,9 @@ def _ordering(draft: Draft, ordering: Ordering) -> Iterator[Draft]:
 def _mark(draft: Draft, mark: Mark) -> Iterator[Draft]:
     if mark is Mark.DEEP:
         yield draft.but(deep=True)
+    elif mark is Mark.TOGETHER:
+        if draft.open != NOWHERE and draft.spots[draft.focus].ends:
+            yield draft.but(costs.LONGER_NAME, pair=(draft.focus, draft.open))
     elif mark is Mark.SAME:
         yield draft.wait(same=True)
     elif mark is Mark.EACH:

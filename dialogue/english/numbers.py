@@ -32,6 +32,8 @@ class Quantity(NamedTuple):
 def quantity_at(words: Sequence[str], start: int) -> tuple[int, Quantity] | None:
     """The longest number or date that starts there, and where it ends."""
     word, rest = words[start], words[start + 1 : start + 3]
+    if rest and _ISO.fullmatch(f"{word} {rest[0]}") and ":" in rest[0]:
+        return start + 2, Quantity(None, f"{word} {rest[0]}")
     if _ISO.fullmatch(word):
         return start + 1, Quantity(None, word)
     if spelt := _spelt_date([word, *rest]):

@@ -13,19 +13,19 @@ GLUE = _words(
     well along together plus all any some it its they them their he she him her his this these
     those we us our you your i me my please just only still currently now then so ok okay yet ever
     already respectively respective corresponding different distinct unique various whether if
-    than while itself themselves up out overall altogether during"""
+    than while itself themselves up out overall altogether during such whats finally lastly"""
 )
 # The same, where the graph has no other use for them.
 SLIGHT = _words(
     """direct directly other under over specific specifically particular entire whole full complete
-    actual exact available existing respective individual certain possible more one"""
+    actual exact available existing respective individual certain possible more one grouped side"""
 )
 # A noun that only says what sort of value the noun before it has: "enrolment size".
 CLASSIFIERS = _words("size year date count amount number code type level value name figure score")
 REQUESTS = _words(
     """show list find give return tell display get count compute calculate report provide name
     identify retrieve fetch print select see know want need like look search output include
-    present determine state indicate take add keep"""
+    present determine state indicate take add keep check"""
 )
 # Nouns for whatever is recorded.
 FILLERS = _words(
@@ -35,12 +35,12 @@ FILLERS = _words(
 BEFORE_OF = _words("kind type sort group set name combination")
 # Nouns for any thing at all.
 STAND_INS = _words(
-    """thing one item entry record everything anything something entity person people someone
-    somebody anyone anybody everyone individual member"""
+    "thing one item entry record everything anything something entity member"
 )
+PERSONS = _words("person people someone somebody anyone anybody everyone individual")
 # Verbs that say no more than that two things go together. "Quit" or "reject" would say more.
 LINKING_VERBS = _words(
-    """accommodate achieve fly grow need require speak affiliate appear apply assign associate attach attend base bear become belong
+    """cause contribute incur last suffer accommodate achieve fly grow need require speak affiliate appear apply assign associate attach attend base bear become belong
     bring build buy call carry classify come comprise conduct connect consist contain correspond
     cover create cross deliver describe earn employ engage enrol enroll exist experience fall
     feature file find flow gain get give go handle happen hold host identify include involve issue
@@ -56,6 +56,7 @@ OMISSIBLE = _words(
     """code name detail details description number id value text type date amount count total yn
     flag ref reference info datetime time year"""
 )
+UNITS = _words("dollar usd euro pound percent year month day hour minute second mile km meter metre kg")
 YES = _words("yes y true t 1 x")
 NO = _words("no n false f 0")
 
@@ -74,6 +75,10 @@ _KIN = (
     "last family surname lname",
     "first given personal fname forename",
     "name title",
+    "employee staff personnel",
+    "border adjacent adjoin neighbor neighbour next",
+    "amount money",
+    "weight weigh",
     "detail description",
     "type kind category genre class sort",
     "date day datetime time year",

@@ -32,7 +32,9 @@ def explain(question: Question, unread: Sequence[int]) -> Unknown | Unread:
     for span in (Span(n, n + 1) for n in pronoun_positions(question)):
         if _would_complete(question, span):
             return Unread([question.typed(span)], is_pronoun=True)
-    if missing := _missing_name(question) or _proper_name(question, unread):
+    missing = _missing_name(question) or _proper_name(question, unread)
+    is_known = any(mention.span == missing and not mention.misspelt for mention in question.things)
+    if missing and not is_known and (not unread or set(unread) & set(missing.positions)):
         name = question.typed(missing)
         suggestions = question.lexicon.lookup.snapshot.names.near(name)
         # Bare words that resemble nothing are not evidently a name.

@@ -20,9 +20,9 @@ from dialogue.understanding.connections import connections
 from dialogue.understanding.lexicon import Lexicon
 from dialogue.understanding.mentions import Question, find_mentions, find_misspellings
 from dialogue.understanding.references import Context, ordinals, references
+from dialogue.understanding.rules import could_be_simple
 from dialogue.understanding.tokens import DESCRIBING
 
-_LONGEST_SIMPLE = 9  # words, beside those of names, that a simple rule can place
 _LIKELY = 1.0  # the cost below which a composed reading displaces a simple one
 _SINGULAR = {"it", "its", "he", "she", "him", "her", "his"}
 
@@ -76,8 +76,7 @@ def _attempt(
 
 def _simple(question: Question, state: ConversationState) -> tuple[Path, list[Reading]]:
     """A description, or one property of one thing: on its own, or else with the topic."""
-    longest = max((len(mention.span.positions) for mention in question.things), default=0)
-    if sum(not token.is_small for token in question.tokens) > longest + _LONGEST_SIMPLE:
+    if not could_be_simple(question):
         return Path.GROUNDED, []
     path, readings = Path.GROUNDED, choose(question)
     # With a topic, "and the population?" asks for a value, not for what a population is.

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # In the name of a column or property, these mark an identifier and a translation.
 KEY_WORDS = {"id", "key", "code", "no", "number", "ref", "sku", "uuid", "identifier"}
@@ -42,11 +43,16 @@ def split_case(name: str) -> str:
 
 def split_words(name: str) -> list[str]:
     """The words of a name, split at punctuation and at changes of case: is, Part, Of."""
-    return _SEPARATORS.sub(" ", split_case(name)).split()
+    return _spaced(name).split()
 
 
 def lower_words(name: str) -> list[str]:
-    return [word.lower() for word in split_words(name)]
+    return _spaced(name).lower().split()
+
+
+@lru_cache(maxsize=8192)
+def _spaced(name: str) -> str:
+    return _SEPARATORS.sub(" ", split_case(name))
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

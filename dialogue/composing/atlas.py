@@ -62,6 +62,7 @@ class Atlas:
         self.fields = [field for predicate in self._pairs for field in self._fields(predicate)]
         self._roads = [f.predicate for f in self.fields if f.values and _is_road(f.predicate)]
         self.routes = cache(self._routes)
+        self.each = cache(lambda ends: [bit for bit in self.classes if bit & ends])
         self.image = cache(self._image)
         self.kind_words = cache(self._kind_words)
 

@@ -9,6 +9,7 @@ from dialogue.composing.search import Composed
 from dialogue.composing.lattice import Lattice
 from dialogue.english.degrees import SUPERLATIVE
 from dialogue.english.text import is_plural
+from dialogue.lookup import Lookup
 from dialogue.planning import query_of
 from kg import Row, Total
 
@@ -19,24 +20,34 @@ class Tried(NamedTuple):
     cost: float
     composed: Composed
     rows: list[Row]
+    is_doubtful: bool = False
 
     @property
-    def is_doubtful(self) -> bool:
-        return self.composed.doubt + self.cost - self.composed.cost > costs.DOUBTFUL
+    def doubt(self) -> float:
+        return self.composed.draft.doubt + self.cost - self.composed.cost
 
 
 def choose(lattice: Lattice, readings: Iterable[Composed], limit: int) -> list[Tried]:
     """The best reading; or several, if they cost much the same and give different answers."""
     lookup, tried = lattice.terrain.lookup, list[Tried]()
     for composed in islice(readings, _MOST_TRIED):
-        if tried and composed.cost > min(each.cost for each in tried) + costs.CLOSE:
+        if tried and composed.cost > tried[0].cost + _margin(tried[0]):
             break
         rows = lookup.snapshot.run(query_of(lookup, composed.plan, limit + 1))
         cost = composed.cost + costs.EMPTY * _finds_nothing(composed, rows)
         cost += costs.RANKS_NOTHING * _ranks_nothing(lattice, composed, rows)
-        tried.append(Tried(cost, composed, rows))
-    tried.sort(key=lambda each: each.cost)
-    close = [each for each in tried if each.cost <= tried[0].cost + costs.CLOSE]
+        tried = sorted([*tried, Tried(cost, composed, rows)], key=lambda each: each.cost)
+    close = _distinct(lookup, [each for each in tried if each.cost <= tried[0].cost + _margin(tried[0])])
+    if len(close) == 1:
+        return [close[0]._replace(is_doubtful=close[0].doubt > costs.DOUBTFUL)]
+    return close
+
+
+def _margin(best: Tried) -> float:
+    return costs.RIVAL if best.doubt > costs.UNSURE else costs.CLOSE
+
+
+def _distinct(lookup: Lookup, close: list[Tried]) -> list[Tried]:
     if len(close) < 2:
         return close
     labels = lookup.snapshot.names.labels(t for e in close for row in e.rows for t in row.values if t)

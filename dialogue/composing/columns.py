@@ -140,7 +140,7 @@ class Columns:
             scale is not Scale.TEXT or is_date or _mostly(_CLOCK, texts),
             tuple(sorted(term for term in terms if is_flag and term.value.lower() in YES)),
             any(text.lower() in NO for text in texts),
-            (is_key or words[-1] in ("name", "label", "title")) and len(terms) == len(rows),
+            (is_key or words[-1] in ("name", "label", "title", "description")) and len(terms) == len(rows),
         )
 
 

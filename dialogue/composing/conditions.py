@@ -92,7 +92,7 @@ def compare(terrain: Terrain, draft: Draft, amount: Amount, leads: bool) -> Iter
     is_text = isinstance(amount.bounds[0][1], str)
     if not draft.waiting.amount and not amount.is_count:
         yield draft.wait(amount=amount).but(cue=(*draft.cue, "#"))
-    draft = draft.but(costs.COMMON_WORD * (leads and not is_text))
+    draft = draft.but(costs.REPEATED * (leads and not is_text))
     if amount.is_count:
         yield from _times(terrain, draft, amount)
     elif draft.last and draft.last.total and draft.last not in draft.columns:
@@ -168,7 +168,14 @@ def measured(
     if nouns == ("name",):
         yield *draft.grow(Spot(0, holder, RDFS.label, said=True), costs.OWN_NAME), False
         return
-    for field, cost, is_reversed in terrain.columns.measured(ends, nouns):
+    found = terrain.columns.measured(ends, nouns)
+    if not found and terrain.columns.is_nameless(ends):  # a row that only adds to another
+        for link in terrain.atlas.fields_of(ends):
+            far = terrain.atlas.image(link.predicate, True, ends)
+            if far and not terrain.columns.is_nameless(far):
+                grown, index = draft.grow(Spot(far, holder, link.predicate), costs.STEP)
+                yield from measured(terrain, grown, index, nouns)
+    for field, cost, is_reversed in found:
         narrowed = draft.change(holder, cost, ends=ends & field.holders)
         yield *narrowed.grow(Spot(field.values, holder, field.predicate, said=True)), is_reversed
 
@@ -231,8 +238,9 @@ def repeated(terrain: Terrain, draft: Draft, scope: int) -> Iterator[tuple[Draft
     ]
     yield from ((draft, far) for far in near)
     for field in atlas.fields if spots[scope].ends and not near else ():
-        if ends := atlas.image(field.predicate, False, spots[scope].ends & field.values):
-            yield draft.grow(Spot(ends, scope, field.predicate, False), costs.STEP)
+        ends = atlas.image(field.predicate, False, spots[scope].ends & field.values)
+        for bit in atlas.each(ends) or filter(None, [ends]):
+            yield draft.grow(Spot(bit, scope, field.predicate, False), costs.STEP)
 
 
 def referring(terrain: Terrain, draft: Draft) -> Iterator[Draft]:

@@ -13,7 +13,7 @@ UNSAID = 0.65
 UNMENTIONED_KIND = 0.15  # a property of no kind that the question names
 OWN_NAME = 0.6  # "name" for a thing's label
 COMMON_WORD = 0.4  # a value spelt like an everyday word, and typed like one
-UNNAMED_KIND = 0.3  # a noun taken for things that the graph gives no class
+UNNAMED_KIND = 0.2  # a noun taken for things that the graph gives no class
 
 # Passing over words
 FILLER = 0.45
@@ -35,5 +35,7 @@ LOOSE_END = 1.2  # something mentioned or implied that then does nothing
 EMPTY = 0.85  # nothing recorded matches
 RANKS_NOTHING = 1.6  # a superlative that was taken for part of a name, and gave several
 
-DOUBTFUL = 1.0  # a reading with more doubt than this is put to the user first
+# A reading is put to the user first if its doubt is above DOUBTFUL; or above UNSURE, and another
+# that costs less than RIVAL more gives another answer.
+UNSURE, DOUBTFUL, RIVAL = 0.8, 2.2, 0.38
 CLOSE = 0.08  # readings within this of the best must agree with it

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from dialogue.composing import costs
 from dialogue.composing.phrases import Amount, Comparing, Extreme
 from dialogue.plan import Bar, Measure, Sorting, Test
 from kg import Op, Term, Total
@@ -41,6 +42,7 @@ class Waiting(NamedTuple):
     """Operators that apply to the next noun."""
 
     totals: tuple[Total, ...] = ()
+    held: tuple[Total, ...] = ()  # "how many in each": these wait for the noun after next
     extreme: Extreme | None = None
     comparing: Comparing | None = None
     amount: Amount | None = None
@@ -117,17 +119,23 @@ class Draft:
 
     def but(self, cost: float = 0.0, **changes: Any) -> Draft:
         # A question makes thousands of drafts, and this is ten times as fast as `replace`.
+        state = self.__dict__.copy()
+        state.update(changes, cost=self.cost + cost)
         draft = object.__new__(Draft)
-        state = draft.__dict__
-        state.update(self.__dict__)
-        state.update(changes)
-        state["cost"] += cost
+        object.__setattr__(draft, "__dict__", state)
         return draft
 
     @property
     def state(self) -> tuple[object, ...]:
         """All but the cost."""
         return tuple(self.__dict__.values())[2:]
+
+    @property
+    def doubt(self) -> float:
+        """The cost, but for long names and the steps that any question across kinds takes."""
+        spots = self.spots[self.inherited :]
+        steps = sum(bool(spot.ends) and spot.parent is not None and not spot.said for spot in spots)
+        return self.cost - self.credit - steps * (costs.STEP + costs.FURTHER_STEP) / 2
 
     def wait(self, cost: float = 0.0, **changes: Any) -> Draft:
         return self.but(cost, waiting=self.waiting._replace(**changes))

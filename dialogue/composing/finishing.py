@@ -13,6 +13,7 @@ from dialogue.plan import Measure, Sorting, Test
 from dialogue.understanding.lexicon import stems
 from kg import Op, Scale, Total
 from kg.vocabulary import RDFS
+from kg.words import KEY_WORDS
 
 _POSSESSIVE = {"their", "corresponding"}
 _ADDING = {"also", "too", "well", "along", "together", "add", "include"}
@@ -115,6 +116,8 @@ def _unasked(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
     """With no noun asked for, it is what a verb leaves open, or what the conditions are on."""
     if draft.columns or any(each.is_shown for each in draft.loose):
         yield draft
+    elif draft.groups and draft.waiting.totals:
+        yield draft
     elif draft.earlier:
         is_which = {"which", "who", "list", "show"} & {*lattice.words[:4]} and "about" not in lattice.words
         if is_which and [m.total for m in draft.earlier] == [Total.COUNT] and not draft.waiting.totals:
@@ -153,9 +156,10 @@ def _last_total(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
 
 def _counted(lattice: Lattice, draft: Draft, shown: tuple[Measure, ...]) -> Iterator[Draft]:
     counts = [x.measure for x in (*draft.bests, *draft.bars) if x.measure and x.measure.total]
+    shown = shown or tuple(Measure(group, None, Scale.TEXT) for group in draft.groups)
     if not shown:
         return
-    first = shown[0].node
+    first = draft.groups[-1] if draft.groups else shown[0].node
     counts += (m for m in (*draft.earlier, *draft.columns) if m.total is Total.COUNT)
     if draft.waiting.sorts and counts:
         yield draft.but(order=(Sorting(counts[0], bool(draft.waiting.descending)),))
@@ -180,17 +184,28 @@ def _is_for_each(draft: Draft) -> bool:
 def _shown(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
     """Settles the columns: those of earlier sentences, loose ones, and what totals are for."""
     columns = [*draft.columns, *(x.measure for x in draft.loose if x.is_shown)]
-    draft = draft.but(loose=tuple(x for x in draft.loose if not x.is_shown))
+    cost = costs.LOOSE_END * (len(set(columns)) < len(columns))
+    draft = draft.but(cost, loose=tuple(x for x in draft.loose if not x.is_shown))
     columns = [*_kept(lattice, draft, columns), *columns]
-    # A thing whose properties are asked for is shown by those.
-    holders = {draft.holder(m.node) for m in columns if not (m.total or draft.spots[m.node].ends)}
-    columns = [m for m in columns if m.total or m.node not in holders]
+    # A thing whose name is asked for is shown by that.
+    names = (m.node for m in columns if not m.total and _is_a_name(lattice, draft, m.node))
+    holders = {draft.holder(node) for node in names}
+    columns = [m for m in columns if m.total or m.node not in holders or draft.spots[m.node].key]
     is_within = any(best.scope not in draft.groups for best in draft.bests)
     for group in draft.groups if is_within or any(m.total for m in columns) else ():
         if not any(not m.total and group in (m.node, draft.holder(m.node)) for m in columns):
             columns.insert(0, Measure(group, None, Scale.TEXT))
     if columns:
         yield draft.but(columns=tuple(dict.fromkeys(columns)), earlier=())
+
+
+def _is_a_name(lattice: Lattice, draft: Draft, node: int) -> bool:
+    spot = draft.spots[node]
+    if spot.ends or not spot.predicate:
+        return False
+    is_nameless = lattice.terrain.columns.is_nameless(draft.spots[draft.holder(node)].ends)
+    words = lattice.terrain.columns.words(spot.predicate)
+    return words[-1] in ("name", "label", "title") or (is_nameless and words[-1] in KEY_WORDS)
 
 
 def _kept(lattice: Lattice, draft: Draft, new: list[Measure]) -> list[Measure]:
@@ -281,7 +296,8 @@ def _are_echoed(lattice: Lattice, draft: Draft) -> bool:
     if not draft.echoes:
         return True
     terrain = lattice.terrain
-    words = {word for spot in draft.spots for word in terrain.atlas.kind_words(spot.ends)}
+    kinds = (spot.ends for spot in draft.spots if spot.ends.bit_count() < 3)
+    words = {word for ends in kinds for word in terrain.atlas.kind_words(ends)}
     for spot in draft.spots:
         words.update(stems(terrain.lookup.label(spot.predicate)) if spot.predicate else ())
     return all(not words.isdisjoint(echo) for echo in draft.echoes)

@@ -26,6 +26,7 @@ _LONGEST = 7  # tokens in a name
 _DEAREST = 1.45
 _INSIDE = {"of", "the", "in", "for", "on", "to", "per", "a", "or", "and", "by", "at", "was", "'s"}
 _NUMBERS = {"number", "num", "no", "nbr", "count"}
+_OPERATORS = frozenset(map(stem, ("max", "min", "maximum", "minimum", "average", "total")))
 _JOINERS = {"and", "or"}
 _OMISSIBLE = frozenset(map(stem, OMISSIBLE))
 _ABOVE = ("parent", "parent class", "superclass", "super class", "supertype", "broader term")
@@ -66,6 +67,8 @@ class Glossary:
             self._spellings.update(content_words(entry.name))
             for word in dict.fromkeys(entry.words):
                 self._entries[word].append(entry)
+        # Part of a name is likelier to mean it if no other name has those words.
+        self._unique = {w for w, entries in self._entries.items() if len({e.target for e in entries}) == 1}
         self.readings = cache(self._readings)
 
     def is_link(self, word: str) -> bool:
@@ -89,6 +92,10 @@ class Glossary:
             if isinstance(entry.target, Category) and cost < costs.SYNONYM
         )
         exact = {s for s, e, _, cost in found if isinstance(e.target, Category) and cost < 0.2 + costs.LONGER_NAME * (len(s.positions) - 1)}
+        least: dict[Span, float] = {}
+        for span, _, _, cost in found:
+            least[span] = min(least.get(span, cost), cost)
+        found = [each for each in found if each[3] < least[each[0]] + costs.AGAINST_GRAMMAR]
         best: dict[tuple[Span, object], Phrase] = {}
         for span, entry, holders, cost in found:
             if span in exact and len(entry.words) > len(span.positions):
@@ -156,8 +163,7 @@ class Glossary:
                     extra.append(options)
                     is_whole &= place >= leading
             for holders, more in self._remainders(entry, left, extra, said) if is_whole else ():
-                rivals = {e.target for w in entry.words if w not in left for e in self._entries[w]}
-                more *= 0.6 if len(rivals) == 1 else 1  # nothing else has those words
+                more *= 0.6 if self._unique.issuperset({*entry.words} - {*left}) else 1
                 if cost + more < _DEAREST:
                     yield entry, holders, cost + more + bonus
 
@@ -168,8 +174,8 @@ class Glossary:
         if not extra:
             yield 0, _unsaid(entry, left, said)
         if isinstance(entry.target, Field) and (extra or left):
-            for bit in self._atlas.classes:
-                own = self._atlas.kind_words(bit) if bit & entry.target.holders else frozenset()
+            for bit in self._atlas.each(entry.target.holders):
+                own = self._atlas.kind_words(bit)
                 prices = [min((o[w] for w in own if w in o), default=None) for o in extra]
                 if (extra or own.intersection(left)) and None not in prices:
                     rest = _unsaid(entry, [word for word in left if word not in own], said)
@@ -189,7 +195,7 @@ class Glossary:
             yield Phrase(*span, (target._replace(is_plural=is_plural(last)),), cost, remark)
             return
         ends, said = abs(holders) or target.holders, set(stems(typed))
-        owners = union(bit for bit in self._atlas.classes if bit & ends and self._is_named(bit, said))
+        owners = union(bit for bit in self._atlas.each(ends) if self._is_named(bit, said))
         plain = Property(
             target,
             ends,
@@ -220,7 +226,7 @@ class Glossary:
             (filter(doer_of, thesaurus.broader(word)), costs.SYNONYM + costs.RELATIVE),
             (thesaurus.synonyms(word), costs.SYNONYM + costs.WORD_FORM),
             (["detail"] * (singular(word) == "name"), costs.OWN_NAME - costs.UNSAID_ELSEWHERE / 2),
-            (kin, costs.SYNONYM),
+            (kin, costs.SYNONYM + costs.ROLE * (singular(word) == "id")),
             ((w for w in short if not thesaurus.bases(w) or len(w) == 3), costs.SYNONYM),
             (thesaurus.relatives(word), costs.RELATIVE),
             ([*bases, *_spellings(word)], costs.WORD_FORM),
@@ -318,7 +324,7 @@ def _form(typed: list[str], entry: Entry) -> float:
 def _unsaid(entry: Entry, left: Sequence[str], said: set[str]) -> float:
     cost = 0.0
     for word in left:
-        if word in said:
+        if word in said and word not in _OPERATORS:
             cost += costs.UNSAID_ELSEWHERE
         elif word in _OMISSIBLE or word.isdigit():
             cost += costs.UNSAID_GENERIC + costs.WORD_FORM * ((word == "id") - (word == "name"))

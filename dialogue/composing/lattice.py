@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from math import inf
 
 from dialogue.composing import costs
 from dialogue.composing.atlas import UNCLASSED, Atlas, union
@@ -14,9 +15,9 @@ from dialogue.composing.operators import operator_phrases
 from dialogue.composing.phrases import Amount, Category, Comparing, Glue, Mark, Phrase, Property, Things, Use
 from dialogue.english import thesaurus
 from dialogue.english.phrases import PREPOSITIONS
-from dialogue.english.plain import BEFORE_OF, FILLERS, GLUE, KIN, LINKING_VERBS, PERSONS, UNITS, REQUESTS, SLIGHT, STAND_INS
+from dialogue.english.plain import BEFORE_OF, EMPTY_VERBS, FILLERS, GLUE, KIN, LINKING_VERBS, PERSONS, UNITS, REQUESTS, SLIGHT, STAND_INS
 from dialogue.english.text import is_plural, quoted, singular
-from dialogue.english.verbs import BE, DO
+from dialogue.english.verbs import BE, DO, HAVE
 from dialogue.lookup import Lookup
 from dialogue.understanding.mentions import Question
 from dialogue.understanding.tokens import WH_WORDS
@@ -91,6 +92,21 @@ class Lattice:
         while chains := sorted(self._longer(chains), key=lambda c: (-c.end, c.cost))[:_MOST_CHAINS]:
             self.add(chains)
 
+    def likely(self, slack: float) -> dict[int, list[Phrase]]:
+        """The phrases on some way through the words that is nearly the cheapest, cheapest first."""
+        size = len(self.words)
+        phrases = sorted((p for each in self.phrases.values() for p in each), key=lambda p: (p.start, p.cost))
+        before, after = [0.0, *[inf] * size], [*[inf] * size, 0.0]
+        for phrase in phrases:
+            before[phrase.end] = min(before[phrase.end], before[phrase.start] + phrase.cost)
+        for phrase in reversed(phrases):
+            after[phrase.start] = min(after[phrase.start], after[phrase.end] + phrase.cost)
+        found = defaultdict(list)
+        for phrase in phrases:
+            if before[phrase.start] + phrase.cost + after[phrase.end] <= after[0] + slack:
+                found[phrase.start].append(phrase)
+        return found
+
     def uncovered(self) -> list[int]:
         """The words that no phrase accounts for."""
         spans = (range(p.start, p.end) for each in self.phrases.values() for p in each)
@@ -108,6 +124,8 @@ class Lattice:
     def _is_bound(self, name: Phrase, operators: list[Phrase]) -> bool:
         """The 20 of `over 20` is a number, even if something has that value or that name."""
         is_number = any(p[:2] == name[:2] and _is_a(p, Amount) for p in operators)
+        if is_number and any(_is_a(p, Category) and p.cost < costs.RELATIVE for p in self.phrases[name.end]):
+            return self.words[name.start - 1] in ("with", "only", "exactly", "just", *HAVE)  # "with 1 race"
         leading = (p.meanings[0] for p in operators if p.end == name.start)
         return is_number and (
             self.words[name.start - 1 : name.start] == ["than"]
@@ -151,6 +169,8 @@ class Lattice:
         is_of = self.words[n + 1 : n + 2] == ["of"]
         if singular(word) in FILLERS or (singular(word) in BEFORE_OF and is_of and not is_listed):
             cost = costs.FILLER + costs.SYNONYM * is_listed + costs.RELATIVE * (singular(word) in BEFORE_OF)
+            is_column = any(_is_a(p, Property) and p.cost < costs.ECHO for p in self.phrases[n])
+            cost += costs.COMMON_WORD * (is_column and singular(word) in FILLERS)
             yield Phrase(n, n + 1, (Glue(singular(word)),), cost)
         if (before, word) in (("in", "total"), ("by", "name")) or word in ("total", "name"):
             is_idiom = before in ("in", "by", "with", "whose") or self.words[n - 2 : n] == ["with", "the"]
@@ -175,7 +195,10 @@ class Lattice:
         if LINKING_VERBS.intersection(thesaurus.bases(word)) and not glossary.is_link(word):
             is_naming = word in ("named", "called", "titled")
             if before not in ("the", "a", "an", "each") or word.endswith(("ed", "ing")):
-                yield Phrase(n, n + 1, (Glue("named" if is_naming else VERB),), costs.LINKING_VERB)
+                is_empty = EMPTY_VERBS.intersection(thesaurus.bases(word))
+                remark = f"The graph does not say {quoted(word)}, so I follow the link that it has."
+                meaning = Glue("named" if is_naming else VERB)
+                yield Phrase(n, n + 1, (meaning,), costs.LINKING_VERB, None if is_empty else remark)
         if near := frozenset(w for w, cost in glossary.readings(word).items() if cost <= costs.SYNONYM):
             yield Phrase(n, n + 1, (Glue(VERB, near),), costs.ECHO * (1 + is_listed))
 

@@ -42,6 +42,8 @@ def _category(atlas: Atlas, before: Draft, noun: Category) -> Iterator[Draft]:
     is_any = noun.ends == atlas.everything
     for draft, index, anchor in placements(atlas, before, noun.ends, beside=not is_any):
         spot, cost = draft.spots[index], 0.0
+        if is_any and index != anchor:
+            continue
         if index == anchor and spot.named:
             is_apposed = index == before.focus and _APPOSITION.issuperset(_unless_of(before.cue))
             is_apposed |= index < before.inherited

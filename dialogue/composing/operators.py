@@ -88,7 +88,7 @@ _rule("how many|count(?: of)?", Totalling(Total.COUNT, asks=True))
 _rule("(?:numbers?|counts?) of|counts?", Totalling(Total.COUNT))
 _rule(r"(?:(?<=\bthe )|(?<=\band )|(?<=\btotal )|(?<=\btheir ))numbers?|frequency", Totalling(Total.COUNT), costs.UNSAID)
 _rule("(?:amounts?|quantity) of", Totalling(Total.COUNT), costs.LOOSE_END)
-_rule("total|sum|combined|cumulative|summed", Totalling(Total.SUM))
+_rule("total|sum|combined(?! with)|cumulative|summed", Totalling(Total.SUM))
 _rule("average|mean|avg", Totalling(Total.AVERAGE))
 _rule("maximum|max|maximal", Extreme(Degree(True)))
 _rule("minimum|min|minimal", Extreme(Degree(False)))
@@ -134,14 +134,15 @@ _rule(
     r"|§(?= in (?:its|their|the|his|her|it) )",
     _text(Op.CONTAINS),
 )
+_rule(r"(?<=§ or )§", lambda m, given: _text(Op.CONTAINS)(m, given) if "contain" in m.string else None)
 _rule(rf"(?:start|begin)(?:s|ed|n?ing)? with(?: {_PIECE})? §|prefix §", _text(Op.STARTS))
 _rule(rf"end(?:s|ed|ing)? (?:with|in)(?: {_PIECE})? §|suffix §", _text(Op.ENDS))
 _rule("when|(?:what|which) (?:time|date|year)s?", Wanting((TIME,)))
 _rule("where", Wanting((PLACE,)))
 _rule("how much", Wanting(("price", "cost", "amount", "@number")))
 _rule(f"how (?P<word>{_PLAIN})", lambda match, _: Wanting(PLAIN[match["word"]].nouns))
-_rule(rf"{_SORT}(?= by| of| them| the| all| in| according| \w+ly)|sorted|(?<=ing )order|(?<=al )order", Ordering())
-_rule(rf"(?<!\ba )(?<!\ban ){_SORT}", Ordering(), costs.UNSAID)
+_rule(rf"{_SORT}(?= by| of| them| the| all| in| according| (?:a|de)scending| \w+ly)|sorted|(?<=ing )order|(?<=al )order", Ordering())
+_rule(r"(?<!\ba )(?<!\ban )(?:sort|order|rank|arrange)", Ordering(), costs.UNSAID)
 _rule(
     r"(?:ascending|increasing|alphabetic(?:al)?|lexicographic(?:al)?)(?:ly)?|asc", Ordering(False)
 )
@@ -165,6 +166,7 @@ _rule(
     r"|at (?:any|all|every) (?:depth|level)s?|including (?:those of )?(?:its |their )?subclasses",
     Mark.DEEP,
 )
+_OWN = {"its", "their", "his", "her"}
 _TAKES_TEXT = re.compile(
     r"(word|letter|substring|string|phrase|character|prefix|suffix|contain\w*"
     r"|(start|begin|end)\w* with) $"
@@ -196,7 +198,10 @@ def _symbols(question: Question) -> tuple[list[str], list[Span], dict[int, Quant
         is_text = bool(_TAKES_TEXT.search(" ".join(symbols[-2:]) + " ")) and not re.fullmatch(
             f"the|{_PIECE}|an? {_PIECE}", " ".join(words[start : start + 1 + (token.word == "a")])
         )
-        if is_text and symbols[-1].startswith("contain") and end < len(words):
+        is_in = words[end : end + 1] == ["in"] and not _OWN.isdisjoint(words[end + 1 : end + 2])
+        if is_in and question.text[token.start].isupper() and start:  # "with TN in their address"
+            is_text = True
+        elif is_text and symbols[-1].startswith("contain") and end < len(words):
             is_text = question.text[token.start].isupper() or not thesaurus.bases(token.word)
             is_text = is_text and token.word not in GLUE and not quantity_at(words, start)
         if not is_text and (found := quantity_at(words, start)):

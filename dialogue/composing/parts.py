@@ -42,7 +42,7 @@ def as_head(terrain: Terrain, before: Draft, draft: Draft, node: int) -> Iterato
         found = _plainly(terrain, before, draft, measures)
     for each in found:
         kept = Waiting(
-            comparing=waiting.comparing, negated=each.waiting.negated, same=waiting.same,
+            waiting.held, comparing=waiting.comparing, negated=each.waiting.negated, same=waiting.same,
             sorts=waiting.sorts and each.listing,
         )  # fmt: skip
         yield each.but(waiting=kept, heads=(*each.heads, node))
@@ -109,7 +109,7 @@ def _plainly(terrain: Terrain, before: Draft, draft: Draft, measures: list[Measu
     cue, waiting, node = before.cue, draft.waiting, measures[0].node
     if waiting.sorts:
         order = (*draft.order, Sorting(measures[0], bool(waiting.descending)))
-        yield draft.settle(node).but(order=order, listing=True)
+        yield draft.but(order=order, listing=True)
     elif _fills_best(before, draft, measures[0]):
         best = draft.bests[-1]._replace(measure=measures[0])
         yield draft.but(bests=(*draft.bests[:-1], best))
@@ -150,7 +150,7 @@ def is_asked(before: Draft, draft: Draft, measure: Measure) -> bool:
     cue = before.cue
     if not draft.expecting or draft.is_enclosed(measure.node):
         return False
-    if draft.waiting.each and {"for", "in", "per", "by"}.intersection(cue):
+    if draft.waiting.held or draft.waiting.each and {"for", "in", "per", "by"}.intersection(cue):
         return False
     return bool(measure.total and "many" in cue) or not (
         _HAVING.intersection(cue) and not _SHOWING.intersection(cue)

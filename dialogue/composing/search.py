@@ -21,9 +21,10 @@ from dialogue.understanding.tokens import WH_WORDS
 class Beam(NamedTuple):
     width: int  # drafts kept at each word
     lag: float  # how far behind the best they may be
+    slack: float  # how much dearer than the cheapest their phrases may be
 
 
-_NARROW, _WIDE = Beam(8, 1.1), Beam(30, 2.6)
+_NARROW, _WIDE = Beam(7, 1.0, 0.95), Beam(24, 2.4, 3.0)
 _MOST_WORK = 6_000  # phrases applied to drafts, for one question
 
 
@@ -31,13 +32,6 @@ class Composed(NamedTuple):
     cost: float
     plan: Plan
     draft: Draft
-
-    @property
-    def doubt(self) -> float:
-        """The cost, but for the unnamed steps that any question across kinds has to take."""
-        spots = self.draft.spots[self.draft.inherited :]
-        steps = sum(bool(spot.ends) and spot.parent is not None and not spot.said for spot in spots)
-        return self.cost - self.draft.credit - steps * (costs.STEP + costs.FURTHER_STEP) / 2
 
 
 class Search:
@@ -61,7 +55,7 @@ class Search:
             drafts = self._read(start, beam)
             finished = [e for draft in drafts for e in finish(lattice, draft, self.is_whether)]
             ranked = _best(finished, _WIDE)
-            if beam is _NARROW and not (ranked and ranked[0].cost < drafts[0].cost + beam.lag):
+            if beam is _NARROW and not (ranked and ranked[0].cost < drafts[0].cost + beam.lag and ranked[0].doubt < costs.DOUBTFUL / 1.5):
                 continue
             for draft in ranked:
                 if (plan := plan_of(lattice, draft)) and plan not in seen:
@@ -80,6 +74,7 @@ class Search:
     def _read(self, start: Draft, beam: Beam) -> list[Draft]:
         lattice, size = self.lattice, len(self.lattice.words)
         columns: list[list[Draft]] = [[start], *([] for _ in range(size))]
+        phrases = lattice.likely(beam.slack)
         least = [inf] * (size + 1)
         for position in range(size):
             drafts = _best(columns[position], beam)
@@ -87,7 +82,7 @@ class Search:
                 self.reached = max(self.reached, position)
             if mark := lattice.marks[position]:
                 drafts = [e for d in drafts for e in advance(lattice.terrain, d, Glue(mark), False)]
-            for phrase in sorted(lattice.phrases.get(position, ()), key=lambda each: each.cost):
+            for phrase in phrases[position]:
                 for draft in drafts:
                     if draft.cost + phrase.cost < least[phrase.end] + beam.lag:
                         found = self._applied(draft, phrase, beam)

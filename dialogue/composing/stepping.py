@@ -68,6 +68,8 @@ def advance(terrain: Terrain, draft: Draft, meaning: Meaning, leads: bool) -> It
 
 def _glue(terrain: Terrain, draft: Draft, glue: Glue, leads: bool) -> Iterator[Draft]:
     word, cue, waiting = glue.word, draft.cue, draft.waiting
+    if word == VERB and draft.expecting and draft.columns and cue[-1:] == (",",):
+        return  # in a list, it is a noun
     if glue.echoes:
         is_awaited = waiting.totals or waiting.extreme or waiting.each or waiting.sorts
         if (is_awaited or draft.expecting) and not leads:
@@ -97,7 +99,7 @@ def _glue(terrain: Terrain, draft: Draft, glue: Glue, leads: bool) -> Iterator[D
         yield from _totalling(draft, Totalling(Total.MINIMUM if is_over else Total.MAXIMUM))
         return
     if waiting.each and word in {*BE, *DO, *HAVE, ",", "them", "those", "these", STOP}:
-        draft = draft.wait(each=False).but(distributes=True)  # "for each of them"
+        draft = draft.wait(each=False, totals=waiting.held or waiting.totals, held=()).but(distributes=True)  # "for each of them"
     if word == "than" and waiting.comparing and waiting.comparing.needs_than:
         draft = draft.wait(comparing=waiting.comparing._replace(needs_than=False))
         yield from referring(terrain, draft)
@@ -155,6 +157,7 @@ def _of_the_last(draft: Draft, extreme: Extreme) -> Draft | None:
 
 
 def flush(draft: Draft) -> Draft:
+    draft = draft.wait(totals=draft.waiting.held, held=()) if draft.waiting.held else draft
     return _flushed(draft)
 
 
@@ -198,7 +201,7 @@ def _name(
     waiting = draft.waiting
     draft = draft.but(after_verb=False, modifying=False, listing=False, last=None)
     is_awaited = bool(waiting.totals or waiting.extreme or waiting.amount or waiting.each)
-    is_bare = COMPLEMENT.union(BE, DO, HAVE).isdisjoint(before.cue[-2:]) or not before.spots
+    is_bare = COMPLEMENT.union(BE, DO, HAVE).isdisjoint(before.cue[-2:]) or not before.spots or bool(waiting.amount or waiting.extreme)
     if isinstance(noun, Value) and is_bare and (is_awaited or draft.expecting):
         holder = draft.holder(draft.focus)
         head = draft.change(holder, costs.WORD_FORM, named=True).but(focus=holder, open=NOWHERE)
@@ -239,6 +242,12 @@ def _common_noun(terrain: Terrain, before: Draft, draft: Draft, leads: bool) -> 
             draft = draft.settle(before.focus).but(costs.UNSAID)
     holder = draft.holder(node)
     is_named = holder != node and draft.spots[holder].named and holder not in draft.heads
+    comparing = draft.waiting.comparing
+    if comparing and not comparing.needs_than and draft.waiting.totals == (Total.AVERAGE,):
+        plain = draft.wait(totals=()).but(last=None)  # "an above average salary"
+        for each in referring(terrain, plain):
+            yield from (e.but(focus=node, open=holder, after_verb=False) for e in _totalling(each, Totalling(Total.AVERAGE)))
+        return
     for each in as_head(terrain, before, draft, node):
         yield each.but(heads=(*each.heads, holder)) if is_named else each
     profile = profile_of(terrain, draft, node)
@@ -331,7 +340,7 @@ def _mark(draft: Draft, mark: Mark) -> Iterator[Draft]:
         yield draft.wait(same=True)
     elif mark is Mark.EACH:
         cue = draft.cue if draft.cue or not draft.columns else ("per",)
-        yield draft.wait(each=True).but(cue=cue)
+        yield draft.wait(each=True, totals=(), held=draft.waiting.totals).but(cue=cue)
     elif not draft.waiting.negated:
         draft = draft.but(listing=False, restricting=True, expecting=draft.expecting and not draft.columns)
         yield draft.wait(negated=True)

@@ -18,7 +18,7 @@ GLUE = _words(
 # The same, where the graph has no other use for them.
 SLIGHT = _words(
     """direct directly other under over specific specifically particular entire whole full complete
-    actual exact available existing respective individual certain possible more one grouped side"""
+    actual exact available existing respective individual certain possible possibly actually presently able part more one grouped side"""
 )
 # A noun that only says what sort of value the noun before it has: "enrolment size".
 CLASSIFIERS = _words("size year date count amount number code type level value name figure score")
@@ -38,18 +38,23 @@ STAND_INS = _words(
     "thing one item entry record everything anything something entity member"
 )
 PERSONS = _words("person people someone somebody anyone anybody everyone individual")
-# Verbs that say no more than that two things go together. "Quit" or "reject" would say more.
-LINKING_VERBS = _words(
-    """cause contribute incur last suffer accommodate achieve fly grow need require speak affiliate appear apply assign associate attach attend base bear become belong
-    bring build buy call carry classify come comprise conduct connect consist contain correspond
-    cover create cross deliver describe earn employ engage enrol enroll exist experience fall
-    feature file find flow gain get give go handle happen hold host identify include involve issue
-    join keep know label lie link list live locate maintain make manufacture mark match mention
-    name note obtain occupy occur offer operate organise organize originate own participate pass
-    pay perform place play possess post present process produce provide publish purchase put reach
-    receive record refer register relate represent reside run score sell send serve set share show
-    sit situate specify spend stand stay store study submit supply support take teach title train
-    travel undergo use utilize visit work write"""
+# Verbs that say no more than that two things go together.
+EMPTY_VERBS = _words(
+    """affiliate appear associate attach base become belong call classify come comprise concern
+    connect consist contain correspond describe exist fall feature find get go happen hold identify
+    include involve know label lie link list locate mark match mention name note occur possess
+    record refer relate represent situate specify stand take title use utilize"""
+)
+# These may say more, so an answer that takes one for the graph's only link says so. Verbs such as
+# "quit" and "reject" are never taken for it.
+LINKING_VERBS = EMPTY_VERBS | _words(
+    """accommodate achieve affect apply assign attend bear bring build buy carry cause conduct
+    contribute cover create cross deliver earn employ engage enrol enroll experience file flow fly
+    gain give grow handle host incur issue join keep last launch live maintain make manufacture need
+    obtain occupy offer operate organise organize originate own participate pass pay perform place
+    play post present process produce provide publish purchase put reach receive register release
+    require reside run score sell send serve set share show sit speak spend stay store study submit
+    suffer supply support teach train travel undergo visit work write"""
 )
 # Part of a property's name that a question may leave out: "the status" for status_code.
 OMISSIBLE = _words(

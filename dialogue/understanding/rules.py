@@ -7,7 +7,7 @@ examples are in tests/dialogue/test_questions.py, under the same names.
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from dialogue.english.phrases import Form
+from dialogue.english.phrases import PREPOSITIONS, Form
 from dialogue.english.questions import CAUSE_WORDS, TIME_WORDS
 from dialogue.english.text import is_plural
 from dialogue.english.verbs import BE, DO, HAVE, doer_of, verb_of
@@ -33,6 +33,8 @@ _AROUND_A_NAME = {*_ANYWHERE, *DESCRIBING, "do", "everything", "known", "informa
 _AROUND_A_PROPERTY = {*_ANYWHERE, *DO, *HAVE, *LINKING, "all", "about"} - {"more"}
 _AROUND_A_KIND = {*_ANYWHERE, "list", "all", "there", "exist", "do", "we", "have"} - {"more"}
 _TELLING_PARTICLES = {"about", "after", "against", "as", "before", "than", "under"}
+_FREE = {*_AROUND_A_NAME, *_AROUND_A_KIND, "how", "many", "much", "why", "one", "and"}
+_MOST_MENTIONS = 4
 _NAMING = {"of", "named", "called"}  # the city of Austin
 
 
@@ -53,6 +55,19 @@ class _Subject:
     thing: Mention
     used: tuple[Mention, ...]
     positions: frozenset[int]
+
+
+def could_be_simple(question: Question) -> bool:
+    """A quick test: these rules place a thing, a property, two kinds, and some small words."""
+    mentions = (*question.things, *question.properties, *question.kinds)
+    position = used = 0
+    while position < len(question.tokens):
+        token = question.tokens[position]
+        ends = [m.span.end for m in mentions if m.span.start == position]
+        is_free = token.is_small or token.word in _FREE or token.word in PREPOSITIONS
+        used += 0 if is_free else 1 if ends else 2
+        position = max([position + 1, *ends])
+    return used <= _MOST_MENTIONS
 
 
 def candidates(question: Question) -> Iterator[Candidate]:

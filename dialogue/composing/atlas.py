@@ -7,7 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from dialogue.planning.inference import rules_for
 from dialogue.understanding.lexicon import stems
 from kg import Kind, Sort, Term
 from kg.vocabulary import CLASS_CLASSES, OWL, RDF, RDFS
+from kg.words import KEY_WORDS, lower_words
 
 UNCLASSED = 1  # things with no class and no properties, which facts only point at
 MOST_STEPS = 4
@@ -70,6 +71,38 @@ class Atlas:
         """The kinds of the things that count as members of a class."""
         below = CLASS_CLASSES if self.rules.is_taxonomy(kind) else self.rules.below(kind)
         return union(self._bits.get(Kind(each), 0) for each in below)
+
+    @cached_property
+    def families(self) -> list[Term]:
+        """The classes that have members by way of their subclasses."""
+        return [kind for kind in self.rules.named_classes() if self.ends_of(kind).bit_count() > 1]
+
+    @cached_property
+    def aliases(self) -> list[tuple[int, str]]:
+        """What an `order number` identifies is an order, whatever its class is called."""
+        pointed, found = {f.predicate: f.values for f in self.fields if f.values}, []
+        for field in (each for each in self.fields if not each.values):
+            *words, last = lower_words(self.lookup.label(field.predicate)) or [""]
+            if words and (last in KEY_WORDS or last in ("name", "title", "tag")):
+                ends = field.holders & pointed.get(field.predicate, 0) or self._labelled_by(field)
+                found += [(ends, " ".join(words))] if ends in self.classes else []
+        return found
+
+    def _labelled_by(self, field: Field) -> int:
+        """The field's one kind, if its members are named by their values of it."""
+        lookup, own = self.lookup, self.kind_words(field.holders)
+        if field.holders not in self.classes or own & {*stems(lookup.label(field.predicate))}:
+            return 0
+        facts = lookup.triples(None, [field.predicate], limit=3)
+        labels = lookup.snapshot.names.labels(fact.subject for fact in facts)
+        return field.holders * all(labels.get(s) == o.value for s, _, o in facts)
+
+    def class_of(self, ends: int) -> Term | None:
+        """The narrowest class that has all the things of these kinds."""
+        if ends in self.classes:
+            return self.classes[ends]
+        wider = (kind for kind in self.families if self.ends_of(kind) & ends == ends)
+        return min(wider, key=lambda kind: (self.ends_of(kind).bit_count(), kind), default=None)
 
     def bit(self, kind: Term) -> int:
         return self._bits.get(Kind(kind), 0)

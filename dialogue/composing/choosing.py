@@ -33,6 +33,10 @@ def choose(lattice: Lattice, readings: Iterable[Composed], limit: int) -> list[T
     for composed in islice(readings, _MOST_TRIED):
         if tried and composed.cost > tried[0].cost + _margin(tried[0]):
             break
+        # That nothing is recorded is no reason to take a word for another.
+        is_looser = tried and composed.draft.guessed > tried[0].composed.draft.guessed + costs.RELATIVE
+        if is_looser and composed.cost > tried[0].composed.cost + costs.RIVAL and _finds_nothing(*tried[0][1:3]):
+            continue
         rows = lookup.snapshot.run(query_of(lookup, composed.plan, limit + 1))
         cost = composed.cost + costs.EMPTY * _finds_nothing(composed, rows)
         cost += costs.RANKS_NOTHING * _ranks_nothing(lattice, composed, rows)

@@ -17,6 +17,7 @@ from kg.vocabulary import RDF, RDFS
 from kg.words import KEY_WORDS, lower_words
 
 PLACE = "@place"
+_BEGINNINGS = frozenset(map(stem, ("birth", "created", "opened", "founded")))
 _SAMPLE = 60
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _AMOUNT = re.compile(r"([$€£]?)-?[\d,]*\.?\d+\s*([^\d]*)")
@@ -111,8 +112,10 @@ class Columns:
             return None
         profile = self.profile(field.predicate, ends & field.holders)
         if noun in (TIME, AGO):
-            is_birth = noun == AGO and {"birth", "born"}.intersection(words)
-            return costs.WORD_FORM * (not is_birth) if profile.is_time else None
+            # A thing's own date is the one named after it, or that of its beginning.
+            own = {*self._atlas.kind_words(ends), *_BEGINNINGS}
+            own.update(stem(name) for kind, name in self._atlas.aliases if kind & ends)
+            return costs.WORD_FORM * own.isdisjoint(map(stem, words)) if profile.is_time else None
         if noun == ANY:
             is_quantity = profile.is_number and not (profile.is_key or profile.is_time)
             return costs.GUESSED_MEASURE if is_quantity and not profile.yes else None

@@ -8,7 +8,7 @@ from dialogue.composing.columns import Profile
 from dialogue.composing.draft import NOWHERE, Draft, Reference, Spot
 from dialogue.composing.lattice import Terrain
 from dialogue.composing.phrases import Amount
-from dialogue.english.degrees import AGO, ANY, TIME
+from dialogue.english.degrees import AGO, ANY, MONEY, TIME
 from dialogue.english.numbers import Quantity
 from dialogue.plan import Bar, Measure, Test
 from kg import Op, Scale, Total
@@ -108,7 +108,9 @@ def _unsaid(amount: Amount) -> tuple[str, ...]:
     op, given = amount.bounds[0]
     if isinstance(given, Quantity) and given.date:
         return (TIME,)
-    return ("age",) if op not in (None, Op.EQ) else ()
+    if isinstance(given, Quantity) and given.is_money:
+        return MONEY
+    return ("age", ANY) if op not in (None, Op.EQ) else ()
 
 
 def _tested_by(
@@ -239,7 +241,8 @@ def repeated(terrain: Terrain, draft: Draft, scope: int) -> Iterator[tuple[Draft
     yield from ((draft, far) for far in near)
     for field in atlas.fields if spots[scope].ends and not near else ():
         ends = atlas.image(field.predicate, False, spots[scope].ends & field.values)
-        for bit in atlas.each(ends) or filter(None, [ends]):
+        is_one_kind = bool(ends and atlas.class_of(ends))
+        for bit in [ends] if ends and is_one_kind else atlas.each(ends) or filter(None, [ends]):
             yield draft.grow(Spot(bit, scope, field.predicate, False), costs.STEP)
 
 

@@ -81,6 +81,7 @@ class Reference(NamedTuple):
 class Draft:
     cost: float = 0.0
     credit: float = 0.0  # the part of that which long names took off
+    guessed: float = 0.0  # and the part that loosely matched words put on
     spots: tuple[Spot, ...] = ()
     # Where the sentence has got to
     cue: tuple[str, ...] = ()  # the small words since the last noun
@@ -127,8 +128,8 @@ class Draft:
 
     @property
     def state(self) -> tuple[object, ...]:
-        """All but the cost."""
-        return tuple(self.__dict__.values())[2:]
+        """All but the costs."""
+        return tuple(self.__dict__.values())[3:]
 
     @property
     def doubt(self) -> float:

@@ -167,6 +167,8 @@ def _counted(lattice: Lattice, draft: Draft, shown: tuple[Measure, ...]) -> Iter
         for each, node in repeated(lattice.terrain, draft, first):
             order = Sorting(Measure(node, Total.COUNT), bool(draft.waiting.descending))
             yield each.but(order=(order,))
+    elif draft.columns and not (draft.cue or draft.groups or draft.earlier):  # "incident count"
+        yield draft.but(columns=(Measure(first, Total.COUNT),))
     elif draft.columns or not draft.inherited or _is_for_each(draft) or _ADDING & {*draft.cue}:
         found = [(draft, counts[0].node)] if counts else repeated(lattice.terrain, draft, first)
         for each, node in found:
@@ -252,10 +254,19 @@ def _loose_ends(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
         is_bare = len(draft.children(root)) == 1 and not spots[root].tests
         if is_bare and not reference.measure.total and not any(b.scope == root for b in draft.bests):
             return
+    for group in draft.groups:  # dates cannot be grouped by a part of them
+        profile = profile_of(lattice.terrain, draft, group)
+        if profile and profile.is_date and not {"year", "month", "week"}.isdisjoint(lattice.words):
+            return
     for measure in draft.columns:
         spot = spots[measure.node]
         if draft.is_enclosed(measure.node if spot.ends else draft.holder(measure.node)):
             return
+        if spot.ends == lattice.terrain.atlas.everything and len(lattice.terrain.atlas.classes) > 2 and not spot.tests:
+            cost += costs.LOOSE_END
+        profile = profile_of(lattice.terrain, draft, measure.node)
+        if lattice.words[0] == "who" and measure == draft.columns[0] and profile and not profile.is_key:
+            cost += costs.LOOSE_END * (profile.is_number or profile.is_time)
         is_own = spot.predicate == RDFS.label and not spot.ends and not spot.tests
         shown_ends = spots[draft.holder(measure.node)].ends if is_own else spot.ends
         if not measure.total and lattice.terrain.columns.is_nameless(shown_ends):

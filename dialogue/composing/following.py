@@ -6,6 +6,7 @@ from dialogue.composing import costs
 from dialogue.composing.draft import Draft, Spot
 from dialogue.composing.lattice import Lattice, Terrain
 from dialogue.composing.phrases import Category, Property, Things, Value
+from dialogue.english.verbs import BE, DO
 from dialogue.plan import Measure, Test
 from dialogue.reading import Reading
 from kg import Op, Scale
@@ -39,6 +40,8 @@ def continues(lattice: Lattice) -> bool:
         is_pointing = word in ("these", "those", "this") or (word == "that" and n + 2 >= len(words))
         if word in ("these", "this") or (word == "those" and _has_noun(lattice, n + 1, Category)):
             return True
+        if word in ("they", "it") and n and words[n - 1] in DO | BE and words[0] in ("which", "what", "how"):
+            return "and" not in words[:n] and not any(lattice.marks[:n])  # "which teams do they serve?"
         if is_pointing or word in _PRONOUNS or words[n : n + 2] == ["which", "one"]:
             return not any(_has_noun(lattice, m, Category, Things) for m in range(n))
     return False

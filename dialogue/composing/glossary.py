@@ -14,7 +14,7 @@ from dialogue.english import thesaurus
 from dialogue.english.phrases import PREPOSITIONS
 from dialogue.english.plain import CLASSIFIERS, GLUE, KIN, OMISSIBLE
 from dialogue.english.text import is_plural, quoted, singular
-from dialogue.english.verbs import doer_of
+from dialogue.english.verbs import doer_of, is_participle
 from dialogue.understanding.lexicon import content_words, stem, stems
 from dialogue.understanding.mentions import Question, Span
 from kg import Term
@@ -91,7 +91,7 @@ class Glossary:
             for _, entry, _, cost in found
             if isinstance(entry.target, Category) and cost < costs.SYNONYM
         )
-        exact = {s for s, e, _, cost in found if isinstance(e.target, Category) and cost < 0.2 + costs.LONGER_NAME * (len(s.positions) - 1)}
+        exact = {s for s, e, _, cost in found if isinstance(e.target, Category) and cost < costs.ROLE + costs.LONGER_NAME * (len(s.positions) - 1)}
         least: dict[Span, float] = {}
         for span, _, _, cost in found:
             least[span] = min(least.get(span, cost), cost)
@@ -99,7 +99,7 @@ class Glossary:
         best: dict[tuple[Span, object], Phrase] = {}
         for span, entry, holders, cost in found:
             if span in exact and len(entry.words) > len(span.positions):
-                if entry.words[-1] == "id":
+                if entry.words[-1] in KEY_WORDS:
                     continue
                 cost += costs.UNSAID  # "loans" are not the `number of loans` if there are loans
             is_count = question.words(*span)[:2] == ["number", "of"] and entry.words[0] not in _NUMBERS
@@ -192,8 +192,11 @@ class Glossary:
         if isinstance(target, Category):
             is_one = target.kind and self._atlas.rules.is_taxonomy(target.kind) and not is_plural(last)
             cost += costs.RELATIVE * bool(is_one)  # the class itself, sooner than those below it
-            yield Phrase(*span, (target._replace(is_plural=is_plural(last)),), cost, remark)
+            is_verb = _is_verbal(last, entry) and last not in lower_words(entry.name)
+            yield Phrase(*span, (target._replace(is_plural=is_plural(last), is_verb=is_verb),), cost, remark)
             return
+        if holders < 0 and _is_verbal(last, entry) and stem(lower_words(typed)[0]) not in entry.words:
+            return  # "branches opened" is a noun and its verb
         ends, said = abs(holders) or target.holders, set(stems(typed))
         owners = union(bit for bit in self._atlas.each(ends) if self._is_named(bit, said))
         plain = Property(
@@ -244,15 +247,8 @@ class Glossary:
                 for name in dict.fromkeys((labels[kind], kind.local_name)):
                     is_clause = not GLUE.isdisjoint(lower_words(name)[:1])  # has_amenity
                     yield Entry(_stems(name), name, Category(ends, kind), costs.UNSAID * is_clause)
-        # What a `tourist id` identifies is a tourist, whatever its class is called.
-        literal = {field.predicate: field.holders for field in atlas.fields if not field.values}
-        pointed = {field.predicate: field.values for field in atlas.fields if field.values}
-        for predicate, holders in literal.items():
-            *words, last = lower_words(atlas.lookup.label(predicate)) or [""]
-            kind = atlas.classes.get(ends := holders & pointed.get(predicate, 0))
-            if words and last == "id" and kind:
-                name = " ".join(words)
-                yield Entry(_stems(name), name, Category(ends, kind), costs.WORD_FORM)
+        for ends, name in atlas.aliases:
+            yield Entry(_stems(name), name, Category(ends, atlas.classes[ends]), costs.WORD_FORM)
 
     def _properties(self) -> Iterator[Entry]:
         atlas, lookup = self._atlas, self._atlas.lookup
@@ -302,6 +298,10 @@ def _split(word: str) -> list[str]:
         if word.endswith("name") and len(word) == 5 and word not in KIN:
             return ["name"]
     return [word]
+
+
+def _is_verbal(word: str, entry: Entry) -> bool:
+    return is_participle(word) or (word.endswith("ing") and word not in lower_words(entry.name))
 
 
 def _spellings(word: str) -> list[str]:

@@ -12,12 +12,12 @@ from dialogue.composing.columns import Columns
 from dialogue.composing.glossary import Glossary
 from dialogue.composing.naming import Namer
 from dialogue.composing.operators import operator_phrases
-from dialogue.composing.phrases import Amount, Category, Comparing, Glue, Mark, Phrase, Property, Things, Use
+from dialogue.composing.phrases import Amount, Category, Comparing, Glue, Mark, Phrase, Property, Things, Use, Value
 from dialogue.english import thesaurus
 from dialogue.english.phrases import PREPOSITIONS
 from dialogue.english.plain import BEFORE_OF, EMPTY_VERBS, FILLERS, GLUE, KIN, LINKING_VERBS, PERSONS, UNITS, REQUESTS, SLIGHT, STAND_INS
 from dialogue.english.text import is_plural, quoted, singular
-from dialogue.english.verbs import BE, DO, HAVE
+from dialogue.english.verbs import BE, DO, HAVE, is_participle
 from dialogue.lookup import Lookup
 from dialogue.understanding.mentions import Question
 from dialogue.understanding.tokens import WH_WORDS
@@ -75,6 +75,7 @@ class Lattice:
         self.add(operators)
         names = [p for p in terrain.namer.phrases(question) if not self._is_bound(p, operators)]
         self.add([p._replace(cost=p.cost + costs.RANKS_NOTHING * self._is_two(p, names)) for p in names])
+        self.add(list(self._with_objects()))
         self.add([each for n in range(len(self.words)) for each in self._single(n)])
         self.add(list(self._unnamed_kinds()))
 
@@ -111,6 +112,16 @@ class Lattice:
         """The words that no phrase accounts for."""
         spans = (range(p.start, p.end) for each in self.phrases.values() for p in each)
         return sorted(set(range(len(self.words))).difference(*spans))
+
+    def _with_objects(self) -> Iterator[Phrase]:
+        """`Who owns them?` is `they are owned by whom?`."""
+        for phrase in (p for each in self.phrases.values() for p in each):
+            verb, rest = phrase.meanings[0], self.words[phrase.end :]
+            is_last = len(rest) < 3 and rest[-1:] in (["them"], ["it"], ["those"], ["these"])
+            if isinstance(verb, Property) and verb.use is not Use.NOUN and is_last:
+                if verb.field.values and PREPOSITIONS.issuperset(rest[:-1]):
+                    turned = verb._replace(forward=None if verb.forward is None else not verb.forward)
+                    yield Phrase(phrase.start, len(self.words), (turned,), phrase.cost + costs.LONGER_NAME)
 
     def _is_two(self, name: Phrase, names: list[Phrase]) -> bool:
         """Whether `Acme Team` is sooner the team Acme than something else with the whole name."""
@@ -150,7 +161,7 @@ class Lattice:
         word = token.word
         if token.quoted:
             return
-        is_subject = n == 0 and word == "who" and set(self.words[1:2]).isdisjoint(BE | DO)
+        is_subject = n == 0 and word == "who" and not self._opens_with_a_noun()
         if is_subject and (people := self.terrain.people & ~self.terrain.atlas.untyped & ~UNCLASSED):
             yield Phrase(n, n + 1, (Category(people),), costs.LONGER_NAME)
         if word == "together" and self.words[n + 1 : n + 2] == ["with"]:
@@ -195,12 +206,18 @@ class Lattice:
         if LINKING_VERBS.intersection(thesaurus.bases(word)) and not glossary.is_link(word):
             is_naming = word in ("named", "called", "titled")
             if before not in ("the", "a", "an", "each") or word.endswith(("ed", "ing")):
+                is_name = any(_is_a(p, Value) and p.end == n + 1 for p in self.phrases[n])
                 is_empty = EMPTY_VERBS.intersection(thesaurus.bases(word))
                 remark = f"The graph does not say {quoted(word)}, so I follow the link that it has."
                 meaning = Glue("named" if is_naming else VERB)
-                yield Phrase(n, n + 1, (meaning,), costs.LINKING_VERB, None if is_empty else remark)
+                yield Phrase(n, n + 1, (meaning,), costs.LINKING_VERB + costs.ECHO * is_name, None if is_empty else remark)
         if near := frozenset(w for w, cost in glossary.readings(word).items() if cost <= costs.SYNONYM):
             yield Phrase(n, n + 1, (Glue(VERB, near),), costs.ECHO * (1 + is_listed))
+
+    def _opens_with_a_noun(self) -> bool:
+        """`Who is the owner` and `who does X manage`, but not `who is on` or `who has`."""
+        second, third = [*self.words[1:3], "", ""][:2]
+        return second in DO or (second in BE and not (third in PREPOSITIONS or is_participle(third)))
 
     def _unnamed_kinds(self) -> Iterator[Phrase]:
         """A list of triples has no classes, so its things go by any noun that has no other use."""

@@ -135,7 +135,7 @@ def _price(question: Question, mention: Mention) -> tuple[float, str | None]:
     word = tokens[0].word
     is_plain = mention.typed.islower() or (mention.span.start == 0 and word in REQUESTS)
     if is_plain and len(tokens) == 1 and thesaurus.bases(word):
-        cost += costs.COMMON_WORD * (1 + (match.name != mention.typed))
+        cost += costs.COMMON_WORD * (1 + (match.name != mention.typed and not mention.term.is_literal))
     if match.naming is Naming.LOCAL_NAME and word.isdigit():  # a row's number
         cost += costs.LOOSE_END
     return cost, None

@@ -23,7 +23,7 @@ from dialogue.composing.phrases import (
 )
 from dialogue.english import thesaurus
 from dialogue.english.plain import GLUE
-from dialogue.english.degrees import COMPARATIVE, PLAIN, SUPERLATIVE, TIME, Degree
+from dialogue.english.degrees import COMPARATIVE, MONEY, PLAIN, SUPERLATIVE, TIME, Degree
 from dialogue.english.numbers import Quantity, quantity_at
 from dialogue.understanding.mentions import Question, Span
 from kg import Op, Total
@@ -79,9 +79,9 @@ def _text(op: Op) -> Rule:
 
 
 def _from_to(match: re.Match[str], given: Given) -> Ordering | None:
-    word = match["word"]
+    word = match.groupdict().get("plain") or match["word"]
     degree = PLAIN.get(word) or SUPERLATIVE.get(word) or Degree(word in ("most", "more", "z"))
-    return Ordering(degree.is_up, degree.nouns)
+    return Ordering(degree.is_up != (word != match["word"] == "least"), degree.nouns)
 
 
 _rule("how many|count(?: of)?", Totalling(Total.COUNT, asks=True))
@@ -139,9 +139,9 @@ _rule(rf"(?:start|begin)(?:s|ed|n?ing)? with(?: {_PIECE})? §|prefix §", _text(
 _rule(rf"end(?:s|ed|ing)? (?:with|in)(?: {_PIECE})? §|suffix §", _text(Op.ENDS))
 _rule("when|(?:what|which) (?:time|date|year)s?", Wanting((TIME,)))
 _rule("where", Wanting((PLACE,)))
-_rule("how much", Wanting(("price", "cost", "amount", "@number")))
+_rule("how much", Wanting(MONEY))
 _rule(f"how (?P<word>{_PLAIN})", lambda match, _: Wanting(PLAIN[match["word"]].nouns))
-_rule(rf"{_SORT}(?= by| of| them| the| all| in| according| (?:a|de)scending| \w+ly)|sorted|(?<=ing )order|(?<=al )order", Ordering())
+_rule(rf"{_SORT}(?= by| of| them| the| all| in (?!total)\w+| according| (?:a|de)scending| \w+ly)|sorted|(?<=ing )order|(?<=al )order", Ordering())
 _rule(r"(?<!\ba )(?<!\ban )(?:sort|order|rank|arrange)", Ordering(), costs.UNSAID)
 _rule(
     r"(?:ascending|increasing|alphabetic(?:al)?|lexicographic(?:al)?)(?:ly)?|asc", Ordering(False)
@@ -150,6 +150,7 @@ _rule(
     r"(?:descending|decreasing|reversed?)(?:ly)?(?: (?:alphabetic|lexicographic)(?:al)?)?|desc",
     Ordering(True),
 )
+_rule(rf"(?:with )?(?:the )?(?P<word>{_MOST}|most|least|fewest)(?: (?P<plain>{_PLAIN}))? first", _from_to, costs.TAUGHT)
 _rule("chronological(?:ly)?", Ordering(False, (TIME,)))
 _rule(
     rf"from (?:the )?(?P<word>{_PLAIN}|{_MOST}|most|least|more|less|a|z) to (?:the )?\w+", _from_to

@@ -122,13 +122,14 @@ def _plainly(terrain: Terrain, before: Draft, draft: Draft, measures: list[Measu
         yield draft
     else:
         is_listed = {"and", ","}.intersection(cue) and not before.restricting
-        is_its = _SHOWING.intersection(cue) and ("in" not in cue or not draft.spots[node].ends)
+        is_its = _SHOWING.intersection(cue) and (not draft.spots[node].ends or {"in", "of", "for", "to"}.isdisjoint(cue))
         is_shown = bool(measures[0].total or is_its or is_listed)
         if is_listed and before.last and before.last.node in draft.groups and not measures[0].total:
             yield draft.but(costs.LONGER_NAME / 2, groups=(*draft.groups, node))
         is_known = node < len(before.spots) and before.spots[node].named and not is_shown
         loose = () if is_known else (Loose(measure, is_shown) for measure in measures)
-        yield draft.but(loose=(*draft.loose, *loose))
+        listing = {"listing": True, "restricting": False} if is_its and not draft.is_enclosed(node) else {}
+        yield draft.but(loose=(*draft.loose, *loose), **listing)
         if "by" in cue[-2:] and any(m.total for m in draft.columns) and not measures[0].total:
             yield draft.but(costs.DISTANT, groups=(*draft.groups, node))
     if DISTINCT.intersection(cue[-1:]) and {"for", "in", "of"}.intersection(cue[:1]):
@@ -217,7 +218,8 @@ def _with_extreme(
             for scope, cost in _scopes(before, each, holder):
                 yield ranked(each.but(cost).settle(node), scope, extreme, Measure(holder, Total.ANY))
     elif extreme.count and not _HAVING.intersection(before.cue):  # "the top 3 products by price"
-        yield ranked(asked(draft, measures) if is_wanted else draft, holder, extreme)
+        scope = holder if profile and profile.is_unique else node
+        yield ranked(asked(draft, measures) if is_wanted else draft, scope, extreme)
     else:
         yield from _by_total(terrain, draft, measure._replace(total=Total.COUNT), extreme)
 

@@ -23,6 +23,7 @@ class Category(NamedTuple):
     ends: int
     kind: Term | None = None
     is_plural: bool = False
+    is_verb: bool = False  # "assigned", for assignments
 
 
 class Property(NamedTuple):

@@ -137,7 +137,9 @@ def _togetherness(lattice: Lattice, draft: Draft) -> Draft:
         is_owner = draft.holder(index) == draft.spots[first].parent and draft.spots[first].outward
         is_total = bool(draft.columns[0].total) and draft.columns[0].total is not Total.COUNT
         is_many = leads_to_many(terrain, draft, holder, index) and not is_owner
-        if is_total or not (is_many or (is_shared and index != holder)):
+        if draft.is_enclosed(index):  # "except A and B" is neither
+            draft = draft.change(index, apart=False)
+        elif is_total or not (is_many or (is_shared and index != holder)):
             draft = draft.change(index, apart=False)
             if is_total or (is_owner and spot.ends):
                 draft = draft.but(columns=(Measure(index, None, Scale.TEXT), *draft.columns))
@@ -198,7 +200,7 @@ def _plan(terrain: Terrain, draft: Draft, order: list[int]) -> Plan:
             None if spot.parent is None else number[spot.parent],
             spot.predicate,
             spot.outward,
-            spot.kind or (None if spot.is_identified else terrain.atlas.classes.get(spot.ends)),
+            _kind(terrain, spot),
             tuple(tuple(map(test_of, each)) for each in spot.tests),
             spot.apart,
             spot.negated,
@@ -230,6 +232,12 @@ def _plan(terrain: Terrain, draft: Draft, order: list[int]) -> Plan:
         tuple(Sorting(renumbered(measure), descending) for measure, descending in draft.order),
     )
     return replace(plan, remarks=tuple(dict.fromkeys(draft.remarks)))
+
+
+def _kind(terrain: Terrain, spot: Spot) -> Term | None:
+    if spot.kind or spot.is_identified or not spot.ends:
+        return spot.kind
+    return terrain.atlas.class_of(spot.ends) if spot.named else terrain.atlas.classes.get(spot.ends)
 
 
 def _groups(draft: Draft) -> list[int]:

@@ -40,6 +40,7 @@ class Search:
         self.reached = 0  # the furthest word that any draft has got past
         words = lattice.words
         self.is_whether = bool(words) and words[0] in BE | DO | HAVE and words[1:2] != ["not"]
+        self.is_whether |= words[:1] == ["any"] and lattice.question.text.rstrip().endswith("?")
         self._work = 0
         self._leads = [self._begins_a_noun(n) for n in range(len(words) + 1)]
 
@@ -96,7 +97,8 @@ class Search:
     def _applied(self, draft: Draft, phrase: Phrase, beam: Beam) -> list[Draft]:
         terrain, last = self.lattice.terrain, len(phrase.meanings) - 1
         remarks = (*draft.remarks, phrase.remark) if phrase.remark else draft.remarks
-        drafts = [draft.but(phrase.cost, remarks=remarks, credit=draft.credit + min(phrase.cost, 0))]
+        credit, guessed = draft.credit + min(phrase.cost, 0), draft.guessed + max(phrase.cost, 0)
+        drafts = [draft.but(phrase.cost, remarks=remarks, credit=credit, guessed=guessed)]
         for step, meaning in enumerate(phrase.meanings):
             self._work += len(drafts)
             leads = step == last and self._leads[phrase.end]

@@ -172,6 +172,8 @@ def _noun(terrain: Terrain, before: Draft, noun: Noun, leads: bool) -> Iterator[
     for draft in _cheapest(list(place(terrain.atlas, before, noun))):
         if isinstance(noun, Things | Value):
             found = _name(terrain, before, draft, noun, leads)
+        elif isinstance(noun, Category) and noun.is_verb:
+            found = iter([draft.but(after_verb=True, listing=False, restricting=True, modifying=False, last=None)])
         elif is_verb:
             found = _verb(terrain, before, draft, leads)
         else:

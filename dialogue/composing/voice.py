@@ -25,7 +25,7 @@ def uses(question: Question, span: Span, field: Field) -> Iterator[tuple[Use, bo
     phrase = question.lexicon.lookup.phrase(field.predicate, bool(field.values))
     words = lower_words(question.typed(span)) or [""]
     before, after = question.words(0, span.start), question.words(span.end)
-    word = words[0] if verb_of(words[0]) and not _is_tagged(words, phrase) else words[-1]
+    word = words[0] if verb_of(words[0]) else words[-1]
     verb = verb_of(word)
     is_past = is_participle(word) or (verb is not None and word == verb.past != verb.base)
     is_past &= verb is None or word != verb.base
@@ -33,7 +33,7 @@ def uses(question: Question, span: Span, field: Field) -> Iterator[tuple[Use, bo
     is_introduced = bool(_BEFORE_A_NOUN.intersection(before[-1:])) or after[:1] == ["of"]
     is_verb = is_past or ((verb is not None or "v" in speech) and not is_introduced)
     is_verb &= not doer_of(word) or verb is not None
-    is_noun = not is_verb or is_introduced or (not is_past and "n" in speech) or (len(words) > 1 and not _is_tagged(words, phrase))
+    is_noun = not is_verb or is_introduced or (not is_past and "n" in speech) or len(words) > 1
     has_object = bool(before and after) and (after[0] in ARTICLES or after[0] not in GLUE) and bool(field.values)
     if is_noun or not field.values:
         is_doer = bool(doer_of(word)) and phrase.form in (Form.VERB, Form.STATE, Form.EVENT)
@@ -51,11 +51,6 @@ def uses(question: Question, span: Span, field: Field) -> Iterator[tuple[Use, bo
             yield Use.ACTIVE, holder_acts, 0.0
             if is_past and holder_acts is not None and not after:  # "the products ordered"
                 yield Use.PASSIVE, not holder_acts, costs.SYNONYM
-
-
-def _is_tagged(words: list[str], phrase: Phrase) -> bool:
-    """`Branches opened` is a noun and its verb; `amount settled` may be a name."""
-    return is_participle(words[-1]) and words[-1] not in phrase.words
 
 
 def _holder_acts(phrase: Phrase, after: list[str]) -> bool | None:

@@ -9,6 +9,7 @@ ANY = "@number"  # a thing's one quantity, whatever it is called
 _SIZE = ("size", "area", "capacity", "volume", "population", "length", "amount", ANY)
 _HEIGHT = ("height", "elevation", "altitude", ANY)
 _PRICE = ("price", "cost", "fee", "amount")
+MONEY = ("amount", "total", "value", *_PRICE, "salary", "budget", ANY)
 _MERIT = ("rating", "score", "stars", "grade", "points")
 _WEALTH = ("wealth", "worth", "money", "income", "salary")
 # The nouns, the likeliest first; then the adjectives for much of it, and for little.

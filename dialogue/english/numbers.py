@@ -27,6 +27,7 @@ class Quantity(NamedTuple):
 
     number: float | None
     date: str | None = None
+    is_money: bool = False
 
 
 def quantity_at(words: Sequence[str], start: int) -> tuple[int, Quantity] | None:
@@ -45,9 +46,10 @@ def quantity_at(words: Sequence[str], start: int) -> tuple[int, Quantity] | None
         number = _WORDS[word]
     else:
         return None
+    is_money = word[0] in "$€£"
     if rest and rest[0] in _FACTORS:
-        return start + 2, Quantity(number * _FACTORS[rest[0]])
-    return start + 1, Quantity(number, word if _YEAR.fullmatch(word) else None)
+        return start + 2, Quantity(number * _FACTORS[rest[0]], None, is_money)
+    return start + 1, Quantity(number, word if _YEAR.fullmatch(word) else None, is_money)
 
 
 def ordinal(word: str) -> int | None:

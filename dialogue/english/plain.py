@@ -18,12 +18,12 @@ GLUE = _words(
 # The same, where the graph has no other use for them.
 SLIGHT = _words(
     """direct directly other under over specific specifically particular entire whole full complete
-    actual exact available existing respective individual certain possible possibly actually presently able part more one grouped side"""
+    actual exact available existing respective individual certain else inclusive possible possibly actually presently able part more one grouped side"""
 )
 # A noun that only says what sort of value the noun before it has: "enrolment size".
 CLASSIFIERS = _words("size year date count amount number code type level value name figure score")
 REQUESTS = _words(
-    """show list find give return tell display get count compute calculate report provide name
+    """show list find give return tell display get compute calculate report provide name
     identify retrieve fetch print select see know want need like look search output include
     present determine state indicate take add keep check"""
 )
@@ -73,7 +73,7 @@ _KIN = (
     "minimum min lowest low",
     "average avg mean",
     "percent percentage pct rate",
-    "quantity qty amount",
+    "quantity qty amount unit",
     "department dept",
     "phone telephone tel",
     "zip postcode postal post zipcode",
@@ -88,7 +88,7 @@ _KIN = (
     "type kind category genre class sort",
     "date day datetime time year",
     "start begin from",
-    "end finish stop to",
+    "end finish stop expire expiry expiration to",
     "source origin depart departure leave",
     "destination dest arrive arrival land",
     "population people inhabitant resident citizen",

@@ -94,7 +94,8 @@ def _could_be_a_name(question: Question, span: Span) -> bool:
     has_grammar = any(t.is_small or t.word in PREPOSITIONS or verb_of(t.word) for t in tokens)
     is_phrase = holds(question.things) and (is_mixed or (has_grammar and not text.istitle()))
     has_vocabulary = holds(question.properties + question.kinds) and text[0].islower()
-    is_sentence = len(tokens) > 3 and text.islower() and has_grammar
+    is_sentence = len(tokens) > 3 and text[1:].islower() and has_grammar
+    is_sentence |= text.islower() and any(t.is_operator or t.word == "per" for t in tokens)
     return not (is_sentence or tokens[0].is_small or tokens[-1].is_small or is_phrase or has_vocabulary)
 
 

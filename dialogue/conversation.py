@@ -148,7 +148,9 @@ class Conversation:
             return abstaining.refusal("That would take too long to work out. Narrow it down.")
         state = self.state
         is_described = state.reading and not state.reading.predicate and not state.draft
-        named = _only([each.term for each in ([state.topic] if is_described else state.answered) if each])
+        named = _only(
+            [each.term for each in ([state.topic] if is_described else state.answered) if each]
+        )
         if named and "who" in understood.question.words():
             state.person = named
         return response

@@ -68,10 +68,14 @@ def _attempt(
     topic = draft_of(terrain_for(lookup), state.reading) if state.reading else None
     lasts = [topic, state.draft] if is_topic else [state.draft or topic]
     asked = replace(question, things=[*question.things, *picked]) if picked else question
-    found, follows, unread = compose(asked, lessons, [] if picked else [*filter(None, lasts)], limit)
+    found, follows, unread = compose(
+        asked, lessons, [] if picked else [*filter(None, lasts)], limit
+    )
     if readings and not any(each.rows and each.cost < _LIKELY for each in found):
         return Understood(question, readings, path)
-    return Understood(question, found, Path.DISCOURSE if follows or picked else Path.GROUNDED, unread)
+    return Understood(
+        question, found, Path.DISCOURSE if follows or picked else Path.GROUNDED, unread
+    )
 
 
 def _simple(question: Question, state: ConversationState) -> tuple[Path, list[Reading]]:

@@ -56,7 +56,13 @@ def anchors(draft: Draft, is_verb: bool = False) -> dict[int, float]:
 
 
 def placements(
-    atlas: Atlas, draft: Draft, ends: int, *, beside: bool, is_verb: bool = False, links: frozenset[tuple[Term, bool]] | None = None
+    atlas: Atlas,
+    draft: Draft,
+    ends: int,
+    *,
+    beside: bool,
+    is_verb: bool = False,
+    links: frozenset[tuple[Term, bool]] | None = None,
 ) -> Iterator[Placed]:
     """With `beside`, also a new spot next to one that would do."""
     if not draft.spots:
@@ -71,21 +77,28 @@ def placements(
             cost += costs.AGAINST_GRAMMAR
         if spot.ends & ends:
             ways.append((cost, anchor, None))
-        if goal := ends if beside else ends & ~spot.ends & ~(atlas.untyped if spot.ends & ends else 0):
+        if (
+            goal := ends
+            if beside
+            else ends & ~spot.ends & ~(atlas.untyped if spot.ends & ends else 0)
+        ):
             routes = atlas.routes(spot.ends, goal)
             routes = [r for r in routes if links is None or r.steps[-1][:2] in links]
-            if spot.ends == UNCLASSED and not spot.is_identified:  # known only by what leads to it
+            if spot.ends == UNCLASSED:  # known only by what leads to it
                 own = {draft.spots[edge].predicate for _, edge, _ in draft.edges(anchor)}
+                own |= {predicate for predicate, _ in spot.links or ()}
                 routes = [route for route in routes if route.steps[0].predicate in own]
             is_owed = anchor == draft.open and not spot.named and not draft.after_verb
             for route in routes:  # "the name of X" is X's own, or that of what X points at
                 is_far = len(route.steps) > 1 or route.steps[0].outward
-                doubt = costs.STEP * (is_owed and is_far and "of" in draft.cue[:1])
+                doubt = costs.AGAINST_GRAMMAR * (is_far and is_owed and "of" in draft.cue[:1])
                 ways.append((cost + doubt + _fare(draft, route, is_fresh), anchor, route))
     least = min((cost for cost, _, route in ways if route), default=0.0)
     for cost, anchor, route in ways:
         if route is None:
-            yield Placed(draft.narrow(anchor, draft.spots[anchor].ends & ends, cost), anchor, anchor)
+            yield Placed(
+                draft.narrow(anchor, draft.spots[anchor].ends & ends, cost), anchor, anchor
+            )
         elif cost <= least + costs.REPEATED:
             yield _along(atlas, draft, anchor, route, cost)
 
@@ -120,13 +133,15 @@ def enclose(before: Draft, draft: Draft) -> Draft | None:
     is_negated, is_choice = before.waiting.negated, "or" in before.cue and not before.listing
     if not (is_negated or is_choice):
         return draft
-    new = len(before.spots)
-    if len(draft.spots) == new or (anchor := draft.spots[new].parent) is None:
-        is_object = before.after_verb and draft.focus == before.open != 0 and draft.spots[draft.focus].ends
+    new = len(before.spots) or 1
+    if len(draft.spots) <= new or (anchor := draft.spots[new].parent) is None:
+        is_object = (
+            before.after_verb and draft.focus == before.open != 0 and draft.spots[draft.focus].ends
+        )
         if is_negated and is_object and not draft.spots[draft.focus].negated:  # "borders no state"
             return draft.change(draft.focus, negated=True).wait(negated=False)
         return None if is_choice else draft
-    if is_choice:
+    if is_choice and before.spots:
         line = before.lineage(before.tested if before.tested != NOWHERE else before.focus)
         if anchor not in line[1:]:
             return None
@@ -136,5 +151,3 @@ def enclose(before: Draft, draft: Draft) -> Draft | None:
         number = draft.spots[sibling].choice or sibling
         draft = draft.change(sibling, choice=number).change(new, choice=number)
     return draft.change(new, negated=is_negated).wait(negated=False)
-
-

@@ -149,7 +149,9 @@ class Atlas:
                     cost = costs.FURTHER_STEP if last else costs.STEP
                     cost += costs.VALLEY * bool(last and last.outward and not outward)
                     named = self.kind_words(ends if outward else here)
-                    cost += costs.ROLE * (not named.issuperset(stems(self.lookup.phrase(predicate).text)))
+                    cost += costs.ROLE * (
+                        not named.issuperset(stems(self.lookup.phrase(predicate).text))
+                    )
                     yield Route((*trail.steps, Step(predicate, outward, ends)), trail.cost + cost)
 
     def _narrowed(self, route: Route, goal: int) -> Route:
@@ -191,7 +193,9 @@ class Atlas:
                 classes = union(map(self.bit, CLASS_CLASSES))
                 fillers = self.lookup.kinds(self.rules.restricted()[predicate].fillers).values()
                 values = classes | union(self.bit(kind) for kinds in fillers for kind in kinds)
-                holders = self.everything if self.rules.restricted()[predicate].has_members else classes
+                holders = (
+                    self.everything if self.rules.restricted()[predicate].has_members else classes
+                )
                 self._pairs[predicate].add((holders, values))
 
     def _fields(self, predicate: Term) -> Iterator[Field]:

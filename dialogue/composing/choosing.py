@@ -5,8 +5,8 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from dialogue.composing import costs
-from dialogue.composing.search import Composed
 from dialogue.composing.lattice import Lattice
+from dialogue.composing.search import Composed
 from dialogue.english.degrees import SUPERLATIVE
 from dialogue.english.text import is_plural
 from dialogue.lookup import Lookup
@@ -34,16 +34,24 @@ def choose(lattice: Lattice, readings: Iterable[Composed], limit: int) -> list[T
         if tried and composed.cost > tried[0].cost + _margin(tried[0]):
             break
         # That nothing is recorded is no reason to take a word for another.
-        is_looser = tried and composed.draft.guessed > tried[0].composed.draft.guessed + costs.RELATIVE
-        if is_looser and composed.cost > tried[0].composed.cost + costs.RIVAL and _finds_nothing(*tried[0][1:3]):
+        is_looser = tried and composed.draft.guessed > tried[0].composed.draft.guessed + costs.ROLE
+        if (
+            is_looser
+            and composed.cost > tried[0].composed.cost + costs.RIVAL
+            and _finds_nothing(*tried[0][1:3])
+        ):
             continue
         rows = lookup.snapshot.run(query_of(lookup, composed.plan, limit + 1))
         cost = composed.cost + costs.EMPTY * _finds_nothing(composed, rows)
         cost += costs.RANKS_NOTHING * _ranks_nothing(lattice, composed, rows)
         tried = sorted([*tried, Tried(cost, composed, rows)], key=lambda each: each.cost)
-    close = _distinct(lookup, [each for each in tried if each.cost <= tried[0].cost + _margin(tried[0])])
+    close = _distinct(
+        lookup, [each for each in tried if each.cost <= tried[0].cost + _margin(tried[0])]
+    )
     if len(close) == 1:
-        return [close[0]._replace(is_doubtful=close[0].doubt > costs.DOUBTFUL)]
+        [only] = close
+        is_void = not only.rows and only.composed.draft.doubt > costs.LOOSE_END
+        return [only._replace(is_doubtful=is_void or only.doubt > costs.DOUBTFUL)]
     return close
 
 
@@ -54,7 +62,9 @@ def _margin(best: Tried) -> float:
 def _distinct(lookup: Lookup, close: list[Tried]) -> list[Tried]:
     if len(close) < 2:
         return close
-    labels = lookup.snapshot.names.labels(t for e in close for row in e.rows for t in row.values if t)
+    labels = lookup.snapshot.names.labels(
+        t for e in close for row in e.rows for t in row.values if t
+    )
     distinct: dict[object, Tried] = {}
     for each in close:
         cells = frozenset(frozenset(labels.get(t, t) for t in row.values) for row in each.rows)

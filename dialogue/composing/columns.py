@@ -103,10 +103,19 @@ class Columns:
             is_plain = {"location", "located", "place", "address"}.intersection(words)
             is_place = WHEREABOUTS.intersection(words) or thesaurus.is_place(words[-1])
             is_key = not field.values and words[-1] == "id"
-            if is_key or not is_place or (not field.values and self.profile(field.predicate, ends & field.holders).is_number):
+            if (
+                is_key
+                or not is_place
+                or (
+                    not field.values
+                    and self.profile(field.predicate, ends & field.holders).is_number
+                )
+            ):
                 return None
             members = self._atlas.lookup.schema.members
-            places = sum(n for kind, n in members.items() if self._atlas.bit(kind.term) & field.values)
+            places = sum(
+                n for kind, n in members.items() if self._atlas.bit(kind.term) & field.values
+            )
             return costs.ROLE * ((not is_plain) + (places == 1))
         if field.values or not (noun[0] == "@" or stem(noun) in map(stem, words)):
             return None
@@ -143,7 +152,8 @@ class Columns:
             scale is not Scale.TEXT or is_date or _mostly(_CLOCK, texts),
             tuple(sorted(term for term in terms if is_flag and term.value.lower() in YES)),
             any(text.lower() in NO for text in texts),
-            (is_key or words[-1] in ("name", "label", "title", "description")) and len(terms) == len(rows),
+            (is_key or words[-1] in ("name", "label", "title", "description"))
+            and len(terms) == len(rows),
         )
 
 

@@ -33,7 +33,9 @@ def compose(
     if earlier and continues(lattice):
         starts = [*earlier]
     else:
-        starts = [*starts, *earlier] if earlier and names_its_subject(lattice) else [*earlier, *starts]
+        starts = (
+            [*starts, *earlier] if earlier and names_its_subject(lattice) else [*earlier, *starts]
+        )
     search = Search(lattice)
     for start in starts:
         if found := choose(lattice, search.readings(start), limit):

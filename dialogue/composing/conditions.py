@@ -6,7 +6,7 @@ from dialogue.composing import costs
 from dialogue.composing.anchoring import anchors, enclose
 from dialogue.composing.columns import Profile
 from dialogue.composing.draft import NOWHERE, Draft, Reference, Spot
-from dialogue.composing.lattice import Terrain
+from dialogue.composing.lattice import VERB, Terrain
 from dialogue.composing.phrases import Amount
 from dialogue.english.degrees import AGO, ANY, MONEY, TIME
 from dialogue.english.numbers import Quantity
@@ -90,7 +90,7 @@ def compare(terrain: Terrain, draft: Draft, amount: Amount, leads: bool) -> Iter
         amount = amount._replace(bounds=bounds, nouns=comparing.nouns or amount.nouns)
         draft = draft.wait(comparing=None)
     is_text = isinstance(amount.bounds[0][1], str)
-    if not draft.waiting.amount and not amount.is_count:
+    if not draft.waiting.amount and not amount.is_count and "age" not in amount.nouns:
         yield draft.wait(amount=amount).but(cue=(*draft.cue, "#"))
     draft = draft.but(costs.REPEATED * (leads and not is_text))
     if amount.is_count:
@@ -118,11 +118,19 @@ def _tested_by(
 ) -> Iterator[Draft]:
     if is_reversed and not (isinstance(q := amount.bounds[0][1], Quantity) and q.date):
         return  # "older than 40" says nothing of a date without knowing today's
-    bounds = tuple((_REVERSED.get(op, op) if op and is_reversed else op, q) for op, q in amount.bounds)
+    bounds = tuple(
+        (_REVERSED.get(op, op) if op and is_reversed else op, q) for op, q in amount.bounds
+    )
     tests = tests_for(amount._replace(bounds=bounds), profile_of(terrain, draft, index))
     if tests and not (draft.waiting.negated and len(tests) > 1):
         if draft.waiting.negated:
             tests, draft = (_denied(tests[0]),), draft.wait(negated=False)
+        is_only = (
+            [m.node for m in draft.columns] == [index]
+            and index == draft.focus
+            and not isinstance(tests[0].operand, str)
+        )
+        draft = draft.but(costs.REPEATED * is_only)  # "laptops cost over 900" asks for laptops
         yield done(tested(draft, index, *tests).but(focus=index, open=draft.holder(index)))
 
 
@@ -133,7 +141,9 @@ def _denied(test: Test) -> Test:
 
 
 def done(draft: Draft) -> Draft:
-    return draft.but(cue=(), last=None, listing=False, restricting=True, modifying=False, after_verb=False)
+    return draft.but(
+        cue=(), last=None, listing=False, restricting=True, modifying=False, after_verb=False
+    )
 
 
 def targets(
@@ -151,10 +161,13 @@ def targets(
         if (spot.tests and not is_joined and index >= draft.inherited) or spot.predicate is None:
             continue
         fits = terrain.columns.fits(spot.predicate, draft.spots[draft.holder(index)].ends, nouns)
-        is_apt = fits or not is_specific or ANY in nouns or (TIME not in nouns and "age" not in nouns)
+        is_apt = (
+            fits or not is_specific or ANY in nouns or (TIME not in nouns and "age" not in nouns)
+        )
         cost = costs.DISTANT * (index != draft.focus) * (1 + (not fits))
         cost += costs.REPEATED * (profile.is_key and (index != draft.focus or bool(draft.cue[1:])))
-        if is_apt:
+        is_clause = not {VERB, "who"}.isdisjoint(draft.cue) and not (draft.after_verb or is_joined)
+        if is_apt and (fits or not (is_clause and TIME in nouns)):
             yield draft.but(cost), index, AGO in nouns and profile.is_time
     for anchor, cost in anchors(draft).items():
         for grown, index, is_reversed in measured(terrain, draft.but(cost), anchor, nouns):
@@ -179,6 +192,7 @@ def measured(
                 yield from measured(terrain, grown, index, nouns)
     for field, cost, is_reversed in found:
         narrowed = draft.change(holder, cost, ends=ends & field.holders)
+        narrowed = narrowed.but(guessed=draft.guessed + cost)
         yield *narrowed.grow(Spot(field.values, holder, field.predicate, said=True)), is_reversed
 
 
@@ -251,7 +265,9 @@ def referring(terrain: Terrain, draft: Draft) -> Iterator[Draft]:
     comparing = draft.waiting.comparing
     if not comparing or comparing.needs_than:
         return
-    total = draft.last if draft.last and draft.last.total and draft.last not in draft.columns else None
+    total = (
+        draft.last if draft.last and draft.last.total and draft.last not in draft.columns else None
+    )
     found = targets(terrain, draft, comparing.nouns, bool(comparing.nouns))
     for each, target, is_reversed in [(draft, total.node, False)] if total else found:
         spot, profile = each.spots[target], profile_of(terrain, each, target)
@@ -267,7 +283,11 @@ def referring(terrain: Terrain, draft: Draft) -> Iterator[Draft]:
                     continue
                 reference = reference._replace(bar=(scope, total))
             is_plain = not comparing.nouns and draft.cue[-1:] != ("than",)  # "under the policy X"
-            each = done(each.wait(costs.AGAINST_GRAMMAR * is_plain * profile.is_key, comparing=None, negated=False))
+            each = done(
+                each.wait(
+                    costs.AGAINST_GRAMMAR * is_plain * profile.is_key, comparing=None, negated=False
+                )
+            )
             yield each.but(
                 references=(*each.references, reference),
                 focus=value,

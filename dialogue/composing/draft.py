@@ -30,6 +30,7 @@ class Spot(NamedTuple):
     other_than: int | None = None
     named: bool = False  # a noun stands for it
     said: bool = False  # a word stands for its property
+    links: frozenset[tuple[Term, bool]] | None = None  # as those of the Things that it is
     key: str | None = None  # it was asked for by its "id" or "code"
 
     @property
@@ -136,7 +137,7 @@ class Draft:
         """The cost, but for long names and the steps that any question across kinds takes."""
         spots = self.spots[self.inherited :]
         steps = sum(bool(spot.ends) and spot.parent is not None and not spot.said for spot in spots)
-        return self.cost - self.credit - steps * (costs.STEP + costs.FURTHER_STEP) / 2
+        return self.cost - self.credit - min(steps, 3) * (costs.STEP + costs.FURTHER_STEP) / 2
 
     def wait(self, cost: float = 0.0, **changes: Any) -> Draft:
         return self.but(cost, waiting=self.waiting._replace(**changes))

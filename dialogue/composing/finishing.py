@@ -8,13 +8,15 @@ from dialogue.composing.conditions import measured, profile_of, repeated, tested
 from dialogue.composing.draft import NOWHERE, Best, Draft, Spot, Waiting
 from dialogue.composing.lattice import VERB, Lattice
 from dialogue.composing.stepping import flush
-from dialogue.english.degrees import ANY
+from dialogue.english.degrees import ANY, MONEY
+from dialogue.english.verbs import DO
 from dialogue.plan import Measure, Sorting, Test
 from dialogue.understanding.lexicon import stems
 from kg import Op, Scale, Total
 from kg.vocabulary import RDFS
 from kg.words import KEY_WORDS
 
+_SPENDING = {"spend", "spent", "pay", "paid", "altogether"}
 _POSSESSIVE = {"their", "corresponding"}
 _ADDING = {"also", "too", "well", "along", "together", "add", "include"}
 
@@ -54,7 +56,9 @@ def _measures_of(lattice: Lattice, draft: Draft, best: Best) -> Iterator[tuple[D
         for each, node, is_reversed in measured(terrain, draft, best.measure.node, degree.nouns):
             profile = profile_of(terrain, each, node)
             if profile and profile.is_ordered:
-                extreme = best.extreme._replace(degree=degree._replace(is_up=degree.is_up != is_reversed))
+                extreme = best.extreme._replace(
+                    degree=degree._replace(is_up=degree.is_up != is_reversed)
+                )
                 yield each, Best(best.scope, extreme, Measure(node, None, profile.scale))
     else:
         yield draft, best
@@ -75,6 +79,8 @@ def _wanted(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
         yield draft
         return
     nouns, draft = draft.wanted[0], draft.but(wanted=draft.wanted[1:])
+    if nouns == MONEY and not (draft.waiting.totals or _SPENDING.isdisjoint(lattice.words)):
+        draft = draft.wait(totals=(Total.SUM,))
     columns, spots = lattice.terrain.columns, draft.spots
     said = [each.measure.node for each in draft.loose] + _dangling(draft)
     fitting = [
@@ -84,13 +90,18 @@ def _wanted(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
         if columns.fits(spot.predicate, spots[spot.parent].ends, nouns)
         or (ANY in nouns and not spot.ends)
     ]
-    if any(m.total for m in (*draft.columns, *(x.measure for x in draft.loose))) and PLACE not in nouns:
+    if (
+        any(m.total for m in (*draft.columns, *(x.measure for x in draft.loose)))
+        and PLACE not in nouns
+    ):
         yield from _wanted(lattice, draft.but(costs.REPEATED))  # "how long is the total time?"
     if fitting:
         yield from _wanted(lattice, _show(lattice, draft, *fitting))
         return
     for rank, head in enumerate(dict.fromkeys(map(draft.holder, draft.heads or (0,)))):
-        for each, node, _ in measured(lattice.terrain, draft.but(costs.DISTANT * rank), head, nouns):
+        for each, node, _ in measured(
+            lattice.terrain, draft.but(costs.DISTANT * rank), head, nouns
+        ):
             yield from _wanted(lattice, _show(lattice, each.settle(head), node))
 
 
@@ -114,15 +125,16 @@ def _dangling(draft: Draft) -> list[int]:
 
 def _unasked(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
     """With no noun asked for, it is what a verb leaves open, or what the conditions are on."""
-    if draft.columns or any(each.is_shown for each in draft.loose):
-        yield draft
-    elif draft.groups and draft.waiting.totals:
+    if (
+        draft.columns
+        or any(each.is_shown for each in draft.loose)
+        or (draft.groups and draft.waiting.totals)
+    ):
         yield draft
     elif draft.earlier:
-        is_which = {"which", "who", "list", "show"} & {*lattice.words[:4]} and "about" not in lattice.words
-        if is_which and [m.total for m in draft.earlier] == [Total.COUNT] and not draft.waiting.totals:
-            draft = draft.but(earlier=(draft.earlier[0]._replace(total=None),))
         yield draft
+        if lattice.words[0] == "what" and not DO.isdisjoint(lattice.words[1:2]) and draft.loose:
+            yield _show(lattice, draft, draft.loose[-1].measure.node)  # "what did they cost?"
         for node in _dangling(draft)[-1:]:
             yield _show(lattice, draft, node)
     elif open_ends := [n for n in _dangling(draft) if not draft.is_enclosed(n)]:
@@ -143,9 +155,10 @@ def _last_total(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
         yield draft
         return
     draft, shown = draft.wait(totals=()), draft.columns or draft.earlier
-    if totals == (Total.SUM,) and "in" in draft.cue:  # "in total"
-        yield draft
-    elif totals == (Total.SUM,) and not draft.columns and shown and shown[-1].total:
+    is_number = bool(shown) and not shown[-1].total and shown[-1].scale is not Scale.TEXT
+    if (totals == (Total.SUM,) and "in" in draft.cue and not is_number) or (
+        totals == (Total.SUM,) and not draft.columns and shown and shown[-1].total
+    ):  # "how many in total"
         yield draft
     elif Total.COUNT in totals:
         yield from _counted(lattice, draft, shown)
@@ -167,15 +180,15 @@ def _counted(lattice: Lattice, draft: Draft, shown: tuple[Measure, ...]) -> Iter
         for each, node in repeated(lattice.terrain, draft, first):
             order = Sorting(Measure(node, Total.COUNT), bool(draft.waiting.descending))
             yield each.but(order=(order,))
-    elif draft.columns and not (draft.cue or draft.groups or draft.earlier):  # "incident count"
-        yield draft.but(columns=(Measure(first, Total.COUNT),))
     elif draft.columns or not draft.inherited or _is_for_each(draft) or _ADDING & {*draft.cue}:
         found = [(draft, counts[0].node)] if counts else repeated(lattice.terrain, draft, first)
         for each, node in found:
             yield each.but(columns=(*shown, Measure(node, Total.COUNT)))
     else:
         is_value = len(shown) == 1 and not shown[0].total and len(draft.spots) == draft.inherited
-        counted = first if is_value and not draft.spots[first].is_identified else draft.holder(first)
+        counted = (
+            first if is_value and not draft.spots[first].is_identified else draft.holder(first)
+        )
         yield draft.but(columns=(Measure(counted, Total.COUNT),), earlier=())
 
 
@@ -239,20 +252,32 @@ def _sorted(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
                 measure = Measure(node, None, profile.scale)
                 yield each.but(order=(Sorting(measure, descending != is_reversed),))
     else:
-        numbers = [m for m in draft.columns if draft.sorts_by and (m.total or m.scale is not Scale.TEXT)]
+        numbers = [
+            m for m in draft.columns if draft.sorts_by and (m.total or m.scale is not Scale.TEXT)
+        ]
         yield draft.but(order=(Sorting([*numbers, first][0], descending),))
 
 
 def _loose_ends(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
     waiting = draft.waiting._replace(each=False, sorts=False, descending=None)
-    if waiting != Waiting() or draft.limit or draft.pair or not _are_echoed(lattice, draft) or any(x.measure.total for x in draft.loose):
+    if (
+        waiting != Waiting()
+        or draft.limit
+        or draft.pair
+        or not _are_echoed(lattice, draft)
+        or any(x.measure.total for x in draft.loose)
+    ):
         return
     spots, cost = draft.spots, 0.0
     shown = {m.node for m in draft.columns}
     for reference in draft.references:
         root = draft.lineage(reference.measure.node)[-1]
         is_bare = len(draft.children(root)) == 1 and not spots[root].tests
-        if is_bare and not reference.measure.total and not any(b.scope == root for b in draft.bests):
+        if (
+            is_bare
+            and not reference.measure.total
+            and not any(b.scope == root for b in draft.bests)
+        ):
             return
     for group in draft.groups:  # dates cannot be grouped by a part of them
         profile = profile_of(lattice.terrain, draft, group)
@@ -262,16 +287,32 @@ def _loose_ends(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
         spot = spots[measure.node]
         if draft.is_enclosed(measure.node if spot.ends else draft.holder(measure.node)):
             return
-        if spot.ends == lattice.terrain.atlas.everything and len(lattice.terrain.atlas.classes) > 2 and not spot.tests:
+        if (
+            spot.ends == lattice.terrain.atlas.everything
+            and len(lattice.terrain.atlas.classes) > 2
+            and not spot.tests
+        ):
             cost += costs.LOOSE_END
         profile = profile_of(lattice.terrain, draft, measure.node)
-        if lattice.words[0] == "who" and measure == draft.columns[0] and profile and not profile.is_key:
+        if (
+            lattice.words[0] == "who"
+            and measure == draft.columns[0]
+            and profile
+            and not profile.is_key
+        ):
             cost += costs.LOOSE_END * (profile.is_number or profile.is_time)
         is_own = spot.predicate == RDFS.label and not spot.ends and not spot.tests
         shown_ends = spots[draft.holder(measure.node)].ends if is_own else spot.ends
         if not measure.total and lattice.terrain.columns.is_nameless(shown_ends):
-            cost += costs.LOOSE_END if is_own or not lattice.terrain.columns.key_of(shown_ends) else costs.ROLE
+            is_own |= not {"name", "names"}.isdisjoint(lattice.words[:5])
+            cost += (
+                costs.LOOSE_END
+                if is_own or not lattice.terrain.columns.key_of(shown_ends)
+                else costs.ROLE
+            )
         is_given = spot.is_identified and len(spot.tests) == 1 and measure.node >= draft.inherited
+        if spot.ends and spot.is_identified and measure.total and measure.node < draft.inherited:
+            return
         if is_given and len(spots) == 1 and not measure.total and not spot.kind:
             return  # it would only say the name back
         cost += costs.LOOSE_END * (is_given and len(draft.columns) == 1)
@@ -288,8 +329,6 @@ def _loose_ends(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
                 return
             cost += costs.LOOSE_END * (1.5 if _is_everywhere(lattice, draft, spot) else 0.4)
     if VERB in draft.cue and len(spots) == 1:
-        cost += costs.REPEATED
-    if draft.deep and not any(spot.ends and spot.parent is not None for spot in spots):
         cost += costs.REPEATED
     yield draft.but(cost, tested=NOWHERE)
 

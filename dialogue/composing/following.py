@@ -9,7 +9,7 @@ from dialogue.composing.phrases import Category, Property, Things, Value
 from dialogue.english.verbs import BE, DO
 from dialogue.plan import Measure, Test
 from dialogue.reading import Reading
-from kg import Op, Scale
+from kg import Op, Scale, Total
 from kg.vocabulary import RDF
 
 _PRONOUNS = {"it", "its", "they", "them", "their", "these", "those", "he", "she", "his", "her"}
@@ -40,8 +40,15 @@ def continues(lattice: Lattice) -> bool:
         is_pointing = word in ("these", "those", "this") or (word == "that" and n + 2 >= len(words))
         if word in ("these", "this") or (word == "those" and _has_noun(lattice, n + 1, Category)):
             return True
-        if word in ("they", "it") and n and words[n - 1] in DO | BE and words[0] in ("which", "what", "how"):
-            return "and" not in words[:n] and not any(lattice.marks[:n])  # "which teams do they serve?"
+        if (
+            word in ("they", "it")
+            and n
+            and words[n - 1] in DO | BE
+            and words[0] in ("which", "what", "how")
+        ):
+            return "and" not in words[:n] and not any(
+                lattice.marks[:n]
+            )  # "which teams do they serve?"
         if is_pointing or word in _PRONOUNS or words[n : n + 2] == ["which", "one"]:
             return not any(_has_noun(lattice, m, Category, Things) for m in range(n))
     return False
@@ -60,7 +67,11 @@ def names_its_subject(lattice: Lattice) -> bool:
     has_names = any(isinstance(each, Things | Value) for each in meanings)
     is_whole = not {"all", "each", "every"}.isdisjoint(lattice.words)
     has_things = any(isinstance(each, Things) for each in meanings)
-    return has_things or any(each.is_plural for each in kinds) or (bool(kinds) and (has_names or is_whole))
+    return (
+        has_things
+        or any(each.is_plural for each in kinds)
+        or (bool(kinds) and (has_names or is_whole))
+    )
 
 
 def _has_noun(lattice: Lattice, position: int, *kinds: type) -> bool:
@@ -68,7 +79,10 @@ def _has_noun(lattice: Lattice, position: int, *kinds: type) -> bool:
     return any(
         phrase.cost < costs.COMMON_WORD
         and (
-            (isinstance(first := phrase.meanings[0], kinds) and getattr(first, "ends", 0) != everything)
+            (
+                isinstance(first := phrase.meanings[0], kinds)
+                and getattr(first, "ends", 0) != everything
+            )
             or (isinstance(first, Property) and bool(first.names))
         )
         for phrase in lattice.phrases.get(position, ())
@@ -82,18 +96,22 @@ def carried(draft: Draft, words: Sequence[str]) -> Draft:
     is_counted = bool(draft.columns) and bool(draft.columns[0].total)
     subject = holder if draft.spots[holder].named or is_counted else first
     heads = [head for head in draft.heads if head != subject and not draft.is_enclosed(head)]
+    replaces, widens = words[1:2] == ["about"] or words[:1] == ["and"], words[:1] == ["also"]
+    columns = draft.columns
+    if [m.total for m in columns] == [Total.COUNT] and not (replaces or widens):
+        columns = (columns[0]._replace(total=None),)  # the talk goes on about what was counted
     return Draft(
         spots=draft.spots,
         focus=subject,
         heads=(subject, *heads, first, subject),
-        earlier=draft.columns,
+        earlier=columns,
         groups=draft.groups if any(m.total for m in draft.columns) else (),
         bars=draft.bars,
         bests=draft.bests,
         references=draft.references,
         order=draft.order,
-        replaces=words[1:2] == ["about"] or words[:1] == ["and"],
-        widens=words[:1] == ["also"],
+        replaces=replaces,
+        widens=widens,
         inherited=len(draft.spots),
     )
 

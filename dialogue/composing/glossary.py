@@ -17,7 +17,6 @@ from dialogue.english.text import is_plural, quoted, singular
 from dialogue.english.verbs import doer_of, is_participle
 from dialogue.understanding.lexicon import content_words, stem, stems
 from dialogue.understanding.mentions import Question, Span
-from kg import Term
 from kg.names import is_typo
 from kg.vocabulary import RDF, RDFS, SKOS
 from kg.words import KEY_WORDS, lower_words, name_key
@@ -61,14 +60,19 @@ class Glossary:
         self._atlas = atlas
         self._entries: dict[str, list[Entry]] = defaultdict(list)
         self._joined: dict[str, list[Entry]] = defaultdict(list)
+        self._initials: dict[str, list[Entry]] = defaultdict(list)
         self._spellings: set[str] = set()
         for entry in dict.fromkeys([*self._kinds(), *self._properties()]):
             self._joined[stem(name_key(entry.name))].append(entry)
+            if 1 < len(parts := content_words(entry.name)) < 5:
+                self._initials["".join(part[0] for part in parts).upper()].append(entry)
             self._spellings.update(content_words(entry.name))
             for word in dict.fromkeys(entry.words):
                 self._entries[word].append(entry)
         # Part of a name is likelier to mean it if no other name has those words.
-        self._unique = {w for w, entries in self._entries.items() if len({e.target for e in entries}) == 1}
+        self._unique = {
+            w for w, entries in self._entries.items() if len({e.target for e in entries}) == 1
+        }
         self.readings = cache(self._readings)
 
     def is_link(self, word: str) -> bool:
@@ -85,13 +89,23 @@ class Glossary:
         for span, typed, leading in self._spans(question, words):
             is_joined = not _JOINERS.isdisjoint(question.words(*span))
             matches = self._matches(typed, leading, said)
-            found += ((span, *m) for m in matches if not is_joined or _JOINERS & {*lower_words(m[0].name)})
+            found += (
+                (span, *m) for m in matches if not is_joined or _JOINERS & {*lower_words(m[0].name)}
+            )
+        for n in range(len(words)):  # "OS", "POs"
+            typed_as = question.typed(span := Span(n, n + 1)).removesuffix("s")
+            found += ((span, e, 0, costs.SYNONYM) for e in self._initials.get(typed_as, ()))
         named = union(
             entry.target.ends
             for _, entry, _, cost in found
             if isinstance(entry.target, Category) and cost < costs.SYNONYM
         )
-        exact = {s for s, e, _, cost in found if isinstance(e.target, Category) and cost < costs.ROLE + costs.LONGER_NAME * (len(s.positions) - 1)}
+        exact = {
+            s
+            for s, e, _, cost in found
+            if isinstance(e.target, Category)
+            and cost < costs.ROLE + costs.LONGER_NAME * (len(s.positions) - 1)
+        }
         least: dict[Span, float] = {}
         for span, _, _, cost in found:
             least[span] = min(least.get(span, cost), cost)
@@ -102,7 +116,9 @@ class Glossary:
                 if entry.words[-1] in KEY_WORDS:
                     continue
                 cost += costs.UNSAID  # "loans" are not the `number of loans` if there are loans
-            is_count = question.words(*span)[:2] == ["number", "of"] and entry.words[0] not in _NUMBERS
+            is_count = (
+                question.words(*span)[:2] == ["number", "of"] and entry.words[0] not in _NUMBERS
+            )
             if is_count and any(each.end == span.end for each in exact):
                 continue  # "the number of flights" is no flight number
             if span in exact and isinstance(entry.target, Field):
@@ -112,7 +128,9 @@ class Glossary:
                 best[key] = min(best.get(key, phrase), phrase, key=lambda each: each.cost)
         return list(best.values())
 
-    def _spans(self, question: Question, words: list[list[str]]) -> Iterator[tuple[Span, list[str], int]]:
+    def _spans(
+        self, question: Question, words: list[list[str]]
+    ) -> Iterator[tuple[Span, list[str], int]]:
         """Each run of words, and how many of them come before its first preposition."""
         for start, first in enumerate(question.tokens):
             if first.quoted:
@@ -121,7 +139,11 @@ class Glossary:
             leading = 0
             for end in range(start, min(start + _LONGEST, len(words))):
                 word = question.tokens[end].word
-                if typed and "," in question.text[question.tokens[end - 1].end : question.tokens[end].start]:
+                if (
+                    typed
+                    and ","
+                    in question.text[question.tokens[end - 1].end : question.tokens[end].start]
+                ):
                     break
                 if typed and word in ("from", "to"):
                     yield Span(start, end + 1), [*typed, word], leading
@@ -133,7 +155,9 @@ class Glossary:
                 typed = [*typed, *words[end]]
                 yield Span(start, end + 1), typed, leading
 
-    def _matches(self, typed: list[str], leading: int, said: set[str]) -> Iterator[tuple[Entry, int, float]]:
+    def _matches(
+        self, typed: list[str], leading: int, said: set[str]
+    ) -> Iterator[tuple[Entry, int, float]]:
         """Each entry that accounts for all these words; the holders that do, if any; the cost."""
         bonus = costs.LONGER_NAME * (len(typed) - 1)
         for entry in self._joined.get(stem("".join(typed)), ()) if typed and not leading else ():
@@ -151,12 +175,20 @@ class Glossary:
         for entry in dict.fromkeys(e for s in readings[-1] for e in self._entries.get(s, ())):
             left, cost, extra = list(entry.words), entry.cost, []
             cost += _form(typed, entry) * (stem(typed[-1]) in left)
-            is_whole = not leading or isinstance(entry.target, Field) or not PREPOSITIONS.isdisjoint(lower_words(entry.name))
+            is_whole = (
+                not leading
+                or isinstance(entry.target, Field)
+                or not PREPOSITIONS.isdisjoint(lower_words(entry.name))
+            )
             for place, options in reversed(list(enumerate(readings))):
                 if fitting := [word for word in left if word in options]:
                     left.remove(word := min(fitting, key=options.__getitem__))
                     cost += options[word]
-                    is_after = bool(leading) and place >= leading and 0 < entry.words.index(word) < len(entry.words) - 1
+                    is_after = (
+                        bool(leading)
+                        and place >= leading
+                        and 0 < entry.words.index(word) < len(entry.words) - 1
+                    )
                     cost += costs.UNSAID * is_after  # a name is not torn apart
                     cost -= costs.LONGER_NAME * (options[word] > costs.SYNONYM and len(typed) > 1)
                 else:
@@ -179,7 +211,9 @@ class Glossary:
                 prices = [min((o[w] for w in own if w in o), default=None) for o in extra]
                 if (extra or own.intersection(left)) and None not in prices:
                     rest = _unsaid(entry, [word for word in left if word not in own], said)
-                    rest += costs.RELATIVE * bool(own.intersection(left) and entry.words[0] not in own)
+                    rest += costs.RELATIVE * bool(
+                        own.intersection(left) and entry.words[0] not in own
+                    )
                     yield -bit if extra else bit, rest + sum(filter(None, prices)) + 0.02
 
     def _phrases(
@@ -190,13 +224,28 @@ class Glossary:
         slips = (w for w in lower_words(typed) if costs.MISSPELT in self.readings(w).values())
         remark = f"Reading {quoted(typed)} as {quoted(entry.name)}." if any(slips) else None
         if isinstance(target, Category):
-            is_one = target.kind and self._atlas.rules.is_taxonomy(target.kind) and not is_plural(last)
+            is_one = (
+                target.kind and self._atlas.rules.is_taxonomy(target.kind) and not is_plural(last)
+            )
             cost += costs.RELATIVE * bool(is_one)  # the class itself, sooner than those below it
             is_verb = _is_verbal(last, entry) and last not in lower_words(entry.name)
-            yield Phrase(*span, (target._replace(is_plural=is_plural(last), is_verb=is_verb),), cost, remark)
+            yield Phrase(
+                *span, (target._replace(is_plural=is_plural(last), is_verb=is_verb),), cost, remark
+            )
             return
-        if holders < 0 and _is_verbal(last, entry) and stem(lower_words(typed)[0]) not in entry.words:
+        if (
+            holders < 0
+            and _is_verbal(last, entry)
+            and stem(lower_words(typed)[0]) not in entry.words
+        ):
             return  # "branches opened" is a noun and its verb
+        cost += costs.UNSAID * (
+            holders < 0
+            and is_plural(lower_words(typed)[0])
+            and " of " not in typed
+            and "'" not in typed
+            and last not in lower_words(entry.name)
+        )
         ends, said = abs(holders) or target.holders, set(stems(typed))
         owners = union(bit for bit in self._atlas.each(ends) if self._is_named(bit, said))
         plain = Property(
@@ -222,10 +271,21 @@ class Glossary:
         bases = thesaurus.bases(word)
         kin = {other for base in (word, *bases) for other in KIN.get(base, ())}
         short = (w for w in self._spellings if len(w) > 2 and word.startswith(w) and w != word)
-        near = (w for w in self._spellings if not bases and len(word) > 4 and is_typo(word.removesuffix("s"), w))
+        stub = singular(word)  # "apps"
+        long = [
+            w
+            for w in self._spellings
+            if len(stub) > 2 and w.startswith(stub) and len(w) > len(stub) + 3
+        ]
+        near = (
+            w
+            for w in self._spellings
+            if not bases and len(word) > 4 and is_typo(word.removesuffix("s"), w)
+        )
         found: dict[str, float] = {}
         for others, cost in (
             (near, costs.MISSPELT),
+            (long if len(stub) < 5 and not thesaurus.bases(word) else (), costs.SYNONYM),
             (filter(doer_of, thesaurus.broader(word)), costs.SYNONYM + costs.RELATIVE),
             (thesaurus.synonyms(word), costs.SYNONYM + costs.WORD_FORM),
             (["detail"] * (singular(word) == "name"), costs.OWN_NAME - costs.UNSAID_ELSEWHERE / 2),
@@ -267,7 +327,9 @@ class Glossary:
                     names = {n for n in names if set(stems(n)) != atlas.kind_words(field.values)}
                 yield from (Entry(_stems(name), name, field) for name in sorted(names))
             own = set(stems(lookup.label(predicate)))  # an aircraft's `aircraft` is its name
-            if holders := union(b for b in atlas.classes if b & field.holders and atlas.kind_words(b) == own):
+            if holders := union(
+                b for b in atlas.classes if b & field.holders and atlas.kind_words(b) == own
+            ):
                 if not field.values:
                     yield Entry(("name",), "name", Field(predicate, holders), costs.RELATIVE)
         label = Field(RDFS.label, atlas.everything)
@@ -276,7 +338,12 @@ class Glossary:
 
 
 def _parts(word: str) -> list[str]:
-    return [each for part in lower_words(word) if part not in GLUE and part != "co" for each in _split(part)]
+    return [
+        each
+        for part in lower_words(word)
+        if part not in GLUE and part != "co"
+        for each in _split(part)
+    ]
 
 
 def _stems(name: str) -> tuple[str, ...]:
@@ -306,7 +373,14 @@ def _is_verbal(word: str, entry: Entry) -> bool:
 
 def _spellings(word: str) -> list[str]:
     """British and American."""
-    pairs = (("iz", "is"), ("or", "our"), ("nse", "nce"), ("ter", "tre"), ("ll", "l"), ("og", "ogue"))
+    pairs = (
+        ("iz", "is"),
+        ("or", "our"),
+        ("nse", "nce"),
+        ("ter", "tre"),
+        ("ll", "l"),
+        ("og", "ogue"),
+    )
     swaps = (*pairs, *((b, a) for a, b in pairs))
     return [word[:3] + word[3:].replace(a, b) for a, b in swaps if a in word[3:]]
 
@@ -331,5 +405,9 @@ def _unsaid(entry: Entry, left: Sequence[str], said: set[str]) -> float:
         else:
             cost += costs.UNSAID + costs.RELATIVE * (word == entry.words[-1])
     if isinstance(entry.target, Category):  # "games" for video games, sooner than "video"
-        return cost / 2 + costs.UNSAID * (entry.words[-1] in left and entry.words[-1] not in _OMISSIBLE) + costs.WORD_FORM * bool(left)
+        return (
+            cost / 2
+            + costs.UNSAID * (entry.words[-1] in left and entry.words[-1] not in _OMISSIBLE)
+            + costs.WORD_FORM * bool(left)
+        )
     return cost

@@ -12,13 +12,37 @@ from dialogue.composing.columns import Columns
 from dialogue.composing.glossary import Glossary
 from dialogue.composing.naming import Namer
 from dialogue.composing.operators import operator_phrases
-from dialogue.composing.phrases import Amount, Category, Comparing, Glue, Mark, Phrase, Property, Things, Use, Value
+from dialogue.composing.phrases import (
+    Amount,
+    Category,
+    Comparing,
+    Glue,
+    Mark,
+    Phrase,
+    Property,
+    Things,
+    Use,
+    Value,
+)
 from dialogue.english import thesaurus
 from dialogue.english.phrases import PREPOSITIONS
-from dialogue.english.plain import BEFORE_OF, EMPTY_VERBS, FILLERS, GLUE, KIN, LINKING_VERBS, PERSONS, UNITS, REQUESTS, SLIGHT, STAND_INS
+from dialogue.english.plain import (
+    BEFORE_OF,
+    EMPTY_VERBS,
+    FILLERS,
+    GLUE,
+    KIN,
+    LINKING_VERBS,
+    PERSONS,
+    REQUESTS,
+    SLIGHT,
+    STAND_INS,
+    UNITS,
+)
 from dialogue.english.text import is_plural, quoted, singular
 from dialogue.english.verbs import BE, DO, HAVE, is_participle
 from dialogue.lookup import Lookup
+from dialogue.understanding.lexicon import stems
 from dialogue.understanding.mentions import Question
 from dialogue.understanding.tokens import WH_WORDS
 from kg import Op
@@ -46,9 +70,14 @@ class Terrain:
     @cached_property
     def people(self) -> int:
         """The kinds whose members may be people."""
-        nouns = {bit: singular(self.lookup.noun(kind)).split() for bit, kind in self.atlas.classes.items()}
+        nouns = {
+            bit: singular(self.lookup.noun(kind)).split()
+            for bit, kind in self.atlas.classes.items()
+        }
         known = (bit for bit, words in nouns.items() if any(map(_is_personal, words[-1:])))
-        personal = (f.holders for f in self.atlas.fields if _PERSONAL.search(self.lookup.label(f.predicate)))
+        personal = (
+            f.holders for f in self.atlas.fields if _PERSONAL.search(self.lookup.label(f.predicate))
+        )
         return union([*known, *personal, self.atlas.untyped, UNCLASSED * bool(self.atlas.untyped)])
 
 
@@ -74,7 +103,9 @@ class Lattice:
         operators = list(operator_phrases(question))
         self.add(operators)
         names = [p for p in terrain.namer.phrases(question) if not self._is_bound(p, operators)]
-        self.add([p._replace(cost=p.cost + costs.RANKS_NOTHING * self._is_two(p, names)) for p in names])
+        self.add(
+            [p._replace(cost=p.cost + costs.RANKS_NOTHING * self._is_two(p, names)) for p in names]
+        )
         self.add(list(self._with_objects()))
         self.add([each for n in range(len(self.words)) for each in self._single(n)])
         self.add(list(self._unnamed_kinds()))
@@ -96,7 +127,9 @@ class Lattice:
     def likely(self, slack: float) -> dict[int, list[Phrase]]:
         """The phrases on some way through the words that is nearly the cheapest, cheapest first."""
         size = len(self.words)
-        phrases = sorted((p for each in self.phrases.values() for p in each), key=lambda p: (p.start, p.cost))
+        phrases = sorted(
+            (p for each in self.phrases.values() for p in each), key=lambda p: (p.start, p.cost)
+        )
         before, after = [0.0, *[inf] * size], [*[inf] * size, 0.0]
         for phrase in phrases:
             before[phrase.end] = min(before[phrase.end], before[phrase.start] + phrase.cost)
@@ -120,13 +153,21 @@ class Lattice:
             is_last = len(rest) < 3 and rest[-1:] in (["them"], ["it"], ["those"], ["these"])
             if isinstance(verb, Property) and verb.use is not Use.NOUN and is_last:
                 if verb.field.values and PREPOSITIONS.issuperset(rest[:-1]):
-                    turned = verb._replace(forward=None if verb.forward is None else not verb.forward)
-                    yield Phrase(phrase.start, len(self.words), (turned,), phrase.cost + costs.LONGER_NAME)
+                    turned = verb._replace(
+                        forward=None if verb.forward is None else not verb.forward
+                    )
+                    yield Phrase(
+                        phrase.start, len(self.words), (turned,), phrase.cost + costs.LONGER_NAME
+                    )
 
     def _is_two(self, name: Phrase, names: list[Phrase]) -> bool:
         """Whether `Acme Team` is sooner the team Acme than something else with the whole name."""
         own = name.meanings[0]
-        kinds = (p.meanings[0] for p in self.phrases[name.end - 1] if p.end == name.end and p.cost < costs.RELATIVE)
+        kinds = (
+            p.meanings[0]
+            for p in self.phrases[name.end - 1]
+            if p.end == name.end and p.cost < costs.RELATIVE
+        )
         ends = union(kind.ends for kind in kinds if isinstance(kind, Category))
         parts = (p.meanings[0] for p in names if p[:2] == (name.start, name.end - 1))
         is_other = isinstance(own, Things) and not own.ends & ends
@@ -135,8 +176,16 @@ class Lattice:
     def _is_bound(self, name: Phrase, operators: list[Phrase]) -> bool:
         """The 20 of `over 20` is a number, even if something has that value or that name."""
         is_number = any(p[:2] == name[:2] and _is_a(p, Amount) for p in operators)
-        if is_number and any(_is_a(p, Category) and p.cost < costs.RELATIVE for p in self.phrases[name.end]):
-            return self.words[name.start - 1] in ("with", "only", "exactly", "just", *HAVE)  # "with 1 race"
+        if is_number and any(
+            _is_a(p, Category) and p.cost < costs.RELATIVE for p in self.phrases[name.end]
+        ):
+            return self.words[name.start - 1] in (
+                "with",
+                "only",
+                "exactly",
+                "just",
+                *HAVE,
+            )  # "with 1 race"
         leading = (p.meanings[0] for p in operators if p.end == name.start)
         return is_number and (
             self.words[name.start - 1 : name.start] == ["than"]
@@ -162,7 +211,9 @@ class Lattice:
         if token.quoted:
             return
         is_subject = n == 0 and word == "who" and not self._opens_with_a_noun()
-        if is_subject and (people := self.terrain.people & ~self.terrain.atlas.untyped & ~UNCLASSED):
+        if is_subject and (
+            people := self.terrain.people & ~self.terrain.atlas.untyped & ~UNCLASSED
+        ):
             yield Phrase(n, n + 1, (Category(people),), costs.LONGER_NAME)
         if word == "together" and self.words[n + 1 : n + 2] == ["with"]:
             yield Phrase(n, n + 1, (Mark.TOGETHER,))
@@ -179,12 +230,19 @@ class Lattice:
         is_listed = before in ("and", "or") or self.marks[n] == ","
         is_of = self.words[n + 1 : n + 2] == ["of"]
         if singular(word) in FILLERS or (singular(word) in BEFORE_OF and is_of and not is_listed):
-            cost = costs.FILLER + costs.SYNONYM * is_listed + costs.RELATIVE * (singular(word) in BEFORE_OF)
+            cost = (
+                costs.FILLER
+                + costs.SYNONYM * is_listed
+                + costs.RELATIVE * (singular(word) in BEFORE_OF)
+            )
             is_column = any(_is_a(p, Property) and p.cost < costs.ECHO for p in self.phrases[n])
             cost += costs.COMMON_WORD * (is_column and singular(word) in FILLERS)
             yield Phrase(n, n + 1, (Glue(singular(word)),), cost)
         if (before, word) in (("in", "total"), ("by", "name")) or word in ("total", "name"):
-            is_idiom = before in ("in", "by", "with", "whose") or self.words[n - 2 : n] == ["with", "the"]
+            is_idiom = before in ("in", "by", "with", "whose") or self.words[n - 2 : n] == [
+                "with",
+                "the",
+            ]
             yield Phrase(n, n + 1, (Glue(word),), costs.FILLER + costs.LOOSE_END * (not is_idiom))
         if word in STAND_INS or singular(word) in STAND_INS:
             anything = Category(self.terrain.atlas.everything, None, is_plural(word))
@@ -195,6 +253,11 @@ class Lattice:
             yield Phrase(n, n + 1, (Glue(word),), costs.SYNONYM)
         if (before, word, after) == ("in", "terms", ["of"]):
             yield Phrase(n, n + 2, (Glue("by"),))
+        if (word, after) == ("break", ["down"]):
+            yield Phrase(n, n + 2, (Glue(REQUEST),))
+        if match := re.fullmatch("(?:un|in|non-?)(.{4,})", word):
+            for flag in self._flags(match[1]):
+                yield Phrase(n, n + 1, (Mark.NOT, flag), costs.WORD_FORM)
         if (word, after) == ("how", ["about"]):
             yield Phrase(n, n + 1, (Glue("what"),))
         if match := _NO_REPEATS.match(" ".join(self.words[n : n + 4])):  # rows are distinct anyway
@@ -210,14 +273,32 @@ class Lattice:
                 is_empty = EMPTY_VERBS.intersection(thesaurus.bases(word))
                 remark = f"The graph does not say {quoted(word)}, so I follow the link that it has."
                 meaning = Glue("named" if is_naming else VERB)
-                yield Phrase(n, n + 1, (meaning,), costs.LINKING_VERB + costs.ECHO * is_name, None if is_empty else remark)
-        if near := frozenset(w for w, cost in glossary.readings(word).items() if cost <= costs.SYNONYM):
+                yield Phrase(
+                    n,
+                    n + 1,
+                    (meaning,),
+                    costs.LINKING_VERB + costs.ECHO * is_name,
+                    None if is_empty else remark,
+                )
+        if near := frozenset(
+            w for w, cost in glossary.readings(word).items() if cost <= costs.SYNONYM
+        ):
             yield Phrase(n, n + 1, (Glue(VERB, near),), costs.ECHO * (1 + is_listed))
+
+    def _flags(self, word: str) -> Iterator[Property]:
+        for field in self.terrain.atlas.fields:
+            is_it = not field.values and stems(self.terrain.lookup.label(field.predicate)) == stems(
+                word
+            )
+            if is_it and self.terrain.columns.profile(field.predicate, field.holders).yes:
+                yield Property(field, field.holders, Use.ACTIVE)
 
     def _opens_with_a_noun(self) -> bool:
         """`Who is the owner` and `who does X manage`, but not `who is on` or `who has`."""
         second, third = [*self.words[1:3], "", ""][:2]
-        return second in DO or (second in BE and not (third in PREPOSITIONS or is_participle(third)))
+        return second in DO or (
+            second in BE and not (third in PREPOSITIONS or is_participle(third))
+        )
 
     def _unnamed_kinds(self) -> Iterator[Phrase]:
         """A list of triples has no classes, so its things go by any noun that has no other use."""
@@ -242,8 +323,12 @@ def _asking_word(words: list[str]) -> int | None:
     for n, word in enumerate(words[1:], 1):
         is_last = n == len(words) - 1
         is_free = word in ("which", "what") and not is_last and words[n + 1] not in GLUE
-        is_governed = words[n - 1] in PREPOSITIONS or "v" in thesaurus.parts_of_speech(words[n - 1])[:1]
-        if word in WH_WORDS and (is_last or (is_free and (is_governed or words[n - 1].endswith("ed")))):
+        is_governed = (
+            words[n - 1] in PREPOSITIONS or "v" in thesaurus.parts_of_speech(words[n - 1])[:1]
+        )
+        if word in WH_WORDS and (
+            is_last or (is_free and (is_governed or words[n - 1].endswith("ed")))
+        ):
             return n
     return None
 

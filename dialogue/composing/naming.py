@@ -10,7 +10,7 @@ from dialogue.composing.phrases import Phrase, Things, Value
 from dialogue.english import thesaurus
 from dialogue.english.numbers import ordinal
 from dialogue.english.plain import GLUE, INITIALS, REQUESTS
-from dialogue.english.text import quoted, singular
+from dialogue.english.text import is_plural, quoted, singular
 from dialogue.understanding.mentions import Mention, Question, Span
 from kg import Count, Group, Maybe, OneOf, Pattern, Query, Term, Var
 from kg.vocabulary import RDF, RDFS, Naming, naming
@@ -37,7 +37,7 @@ class Namer:
         for mention, cost in self._other_forms(question):
             by_span[mention.span, cost, None].append(mention)
         has_capitals = any(not m.typed.islower() and m.span.start for m in question.things)
-        loose = self._atlas.untyped | UNCLASSED
+        loose = 0 if self._atlas.classes else self._atlas.everything
         for (span, cost, remark), mentions in by_span.items():
             terms = dict.fromkeys(t for m in mentions for t in (m.term, *m.spellings))
             literals = tuple(term for term in terms if term.is_literal)
@@ -50,7 +50,15 @@ class Namer:
                     continue
                 yield Phrase(*span, (meaning,), cost + costs.SYNONYM * is_class, remark)
             for value in self._values(literals) if literals else ():
-                yield Phrase(*span, (value,), cost + costs.WORD_FORM * bool(things), remark)
+                is_several = is_plural(question.tokens[span.end - 1].word) and not is_plural(
+                    literals[0].value.lower()
+                )
+                yield Phrase(
+                    *span,
+                    (value._replace(is_plural=is_several),),
+                    cost + costs.WORD_FORM * bool(things),
+                    remark,
+                )
 
     def _is_thing(self, term: Term) -> bool:
         """A property that has nothing but a name is no thing to ask about."""
@@ -66,7 +74,11 @@ class Namer:
                 text = " ".join(words)
                 if text == "us" and question.words(0, span.start)[-1:] not in (["the"], ["in"]):
                     continue
-                others = {singular(text), *thesaurus.places(text), *INITIALS.get(singular(text), ())}
+                others = {
+                    singular(text),
+                    *thesaurus.places(text),
+                    *INITIALS.get(singular(text), ()),
+                }
                 others.add(str(ordinal(text) or text))
                 for other in sorted(others - {text}):
                     forms[other].append(span)
@@ -83,13 +95,21 @@ class Namer:
         by_ends: dict[int, list[Term]] = defaultdict(list)
         for term in terms:
             by_ends[union(map(atlas.bit, kinds[term]))].append(term)
-        found = [Things(tuple(each), e, self._restricting(each)) for e, each in by_ends.items() if e]
+        found = [
+            Things(tuple(each), e, self._restricting(each)) for e, each in by_ends.items() if e
+        ]
         if untyped := tuple(by_ends.get(0, ())):
             held, pointing = (self._predicates(var, untyped) - {RDFS.label} for var in (_S, _O))
             ends = union(f.holders & atlas.untyped for f in atlas.fields if f.predicate in held)
             loose = atlas.untyped | UNCLASSED
             ends |= union(f.values & loose for f in atlas.fields if f.predicate in pointing)
-            found.append(Things(untyped, ends or UNCLASSED, frozenset({(p, False) for p in held} | {(p, True) for p in pointing})))
+            found.append(
+                Things(
+                    untyped,
+                    ends or UNCLASSED,
+                    frozenset({(p, False) for p in held} | {(p, True) for p in pointing}),
+                )
+            )
         return found[:_MOST_KINDS]
 
     def _restricting(self, terms: list[Term]) -> frozenset[tuple[Term, bool]] | None:
@@ -135,7 +155,9 @@ def _price(question: Question, mention: Mention) -> tuple[float, str | None]:
     word = tokens[0].word
     is_plain = mention.typed.islower() or (mention.span.start == 0 and word in REQUESTS)
     if is_plain and len(tokens) == 1 and thesaurus.bases(word):
-        cost += costs.COMMON_WORD * (1 + (match.name != mention.typed and not mention.term.is_literal))
+        cost += costs.COMMON_WORD * (
+            1 + (match.name != mention.typed and not mention.term.is_literal)
+        )
     if match.naming is Naming.LOCAL_NAME and word.isdigit():  # a row's number
         cost += costs.LOOSE_END
     return cost, None

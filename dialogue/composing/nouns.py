@@ -47,7 +47,11 @@ def _category(atlas: Atlas, before: Draft, noun: Category) -> Iterator[Draft]:
         if index == anchor and spot.named:
             is_apposed = index == before.focus and _APPOSITION.issuperset(_unless_of(before.cue))
             is_apposed |= index < before.inherited
-            is_apposed |= before.waiting.each or before.cue[-1:] in (("that",), ("those",), ("their",))
+            is_apposed |= before.waiting.each or before.cue[-1:] in (
+                ("that",),
+                ("those",),
+                ("their",),
+            )
             is_new = before.waiting.extreme or before.waiting.amount or "also" in before.cue
             is_definite = "the" in before.cue and noun.kind is not None
             cost = costs.REPEATED * (2 if is_new else 0.6 if is_definite else 1)
@@ -73,13 +77,14 @@ def _unless_of(cue: tuple[str, ...]) -> tuple[str, ...]:
 
 def _things(atlas: Atlas, before: Draft, noun: Things) -> Iterator[Draft]:
     test = Test(Op.EQ, noun.terms)
-    for draft, index, anchor in placements(
-        atlas, before, noun.ends, beside=True, links=noun.links
-    ):
+    for draft, index, anchor in placements(atlas, before, noun.ends, beside=True, links=noun.links):
         spot, cost = draft.spots[index], 0.0
         if spot.is_identified and index < before.inherited and (before.replaces or before.widens):
             yield tested(draft.but(costs.LONGER_NAME), index, test).but(focus=index)
         if spot.is_identified or (index == anchor and "or" in before.cue):
+            continue
+        own = {(draft.spots[edge].predicate, not way) for _, edge, way in draft.edges(index)}
+        if noun.links and spot.ends == UNCLASSED and atlas.classes and not own <= noun.links:
             continue
         if index == anchor and spot.named:
             cost = _apposition(before, index)
@@ -91,7 +96,7 @@ def _things(atlas: Atlas, before: Draft, noun: Things) -> Iterator[Draft]:
             draft = tested(draft.but(cost), index, test._replace(op=Op.NE))
             yield draft.wait(negated=False).but(focus=index, open=NOWHERE)
         else:
-            draft = tested(draft.change(index, cost, named=True), index, test)
+            draft = tested(draft.change(index, cost, named=True, links=noun.links), index, test)
             yield draft.but(focus=index, open=NOWHERE)
 
 
@@ -99,11 +104,17 @@ def _apposition(before: Draft, index: int) -> float:
     """The cost of taking a name for the thing that an earlier noun stands for."""
     cue = set(before.cue) - ARTICLES
     is_had = not cue.isdisjoint({*HAVE, "with", "in", "on", "from", "to", "by", VERB})
-    if {"named", "name"} & cue or ((before.waiting.negated or index < before.inherited) and not is_had):
+    if {"named", "name"} & cue or (
+        (before.waiting.negated or index < before.inherited) and not is_had
+    ):
         return 0.0
     is_value = before.open != NOWHERE and index == before.focus  # "a range that includes X"
     is_clause = {"that", "which", "who"} & cue and cue.isdisjoint({*BE, VERB})
-    if index == before.holder(before.focus) and cue <= _APPOSITION | {VERB * is_value} and not is_clause:
+    if (
+        index == before.holder(before.focus)
+        and cue <= _APPOSITION | {VERB * is_value}
+        and not is_clause
+    ):
         return 0.0
     is_city_of = cue == {"of"} and index == before.focus and before.open == NOWHERE
     return costs.DISTANT if is_city_of else costs.AGAINST_GRAMMAR + costs.REPEATED
@@ -126,6 +137,7 @@ def _value(atlas: Atlas, before: Draft, noun: Value) -> Iterator[Draft]:
     for index in dict.fromkeys([before.focus, *(each.measure.node for each in before.loose)]):
         spot = before.spots[index] if index != NOWHERE else None
         is_free = spot and (not spot.tests or (before.last and before.last.node == index))
+        is_free = is_free and not (spot and spot.is_identified and before.waiting.negated)
         if spot and is_free and not spot.ends and spot.predicate == predicate:
             holder = before.holder(index)
             if ends := before.spots[holder].ends & noun.holders:
@@ -144,7 +156,9 @@ def _value(atlas: Atlas, before: Draft, noun: Value) -> Iterator[Draft]:
                 yield tested(draft, child, test).but(focus=child, open=holder)
                 break
         else:
-            draft, index = draft.grow(Spot(0, holder, predicate), costs.WORD_FORM + heading(before, predicate))
+            draft, index = draft.grow(
+                Spot(0, holder, predicate), costs.WORD_FORM + heading(before, predicate)
+            )
             yield tested(draft, index, test).but(focus=index, open=holder)
 
 
@@ -153,7 +167,9 @@ def _attribute(atlas: Atlas, before: Draft, noun: Property) -> Iterator[Draft]:
     is_fresh = before.waiting.negated or ("or" in before.cue and not before.listing)
     is_own = predicate == RDFS.label  # everything has a name, so no route is needed to one
     is_verb = noun.use is not Use.NOUN
-    for draft, holder, anchor in placements(atlas, before, noun.holders, beside=False, is_verb=is_verb):
+    for draft, holder, anchor in placements(
+        atlas, before, noun.holders, beside=False, is_verb=is_verb
+    ):
         if is_own and holder != anchor:
             continue
         if ends := noun.names & draft.spots[holder].ends:
@@ -184,9 +200,13 @@ def _link(atlas: Atlas, before: Draft, noun: Property) -> Iterator[Draft]:
         if not before.spots and is_own_end:
             continue
         links = frozenset([(noun.field.predicate, not at_holder)]) if near & UNCLASSED else None
-        for placed in placements(atlas, before.but(cost), near, beside=False, is_verb=not is_noun, links=links):
+        for placed in placements(
+            atlas, before.but(cost), near, beside=False, is_verb=not is_noun, links=links
+        ):
             for draft, far in _edges(atlas, before, placed, noun, at_holder):
-                own, other = (placed.index, far) if is_own_end or not is_noun else (far, placed.index)
+                own, other = (
+                    (placed.index, far) if is_own_end or not is_noun else (far, placed.index)
+                )
                 if is_noun:
                     yield draft.change(own, named=True, key=noun.key).but(focus=own, open=other)
                 else:
@@ -221,13 +241,24 @@ def _edges(
             is_repeat = spot.said and edge >= before.inherited
             if not (is_repeat and is_chain) and not before.waiting.same:
                 cost = costs.REPEATED if is_repeat else -costs.FURTHER_STEP * (not spot.said)
-                cost += costs.REPEATED * (is_repeat and noun.use is not Use.NOUN and "also" in before.cue)
+                cost += costs.REPEATED * (
+                    is_repeat and noun.use is not Use.NOUN and "also" in before.cue
+                )
                 named = draft.change(edge, cost, said=True, deep=spot.deep or noun.deep)
                 if not before.waiting.negated:
                     yield named, far
                 elif far != edge and not spot.said:  # "the states that X does not border"
                     yield named.change(edge, negated=True).wait(negated=False), far
     ends = atlas.image(field.predicate, at_holder, draft.spots[index].ends)
+    links = draft.spots[index].links
+    if (
+        links
+        and atlas.classes
+        and (field.predicate, not at_holder) not in links
+        and not at_holder
+        and draft.spots[index].ends == UNCLASSED
+    ):
+        return
     if ends := ends & (field.values if at_holder else noun.holders):
         yield draft.grow(Spot(ends, index, field.predicate, at_holder, said=True, deep=noun.deep))
 

@@ -22,9 +22,9 @@ from dialogue.composing.phrases import (
     Wanting,
 )
 from dialogue.english import thesaurus
-from dialogue.english.plain import GLUE
 from dialogue.english.degrees import COMPARATIVE, MONEY, PLAIN, SUPERLATIVE, TIME, Degree
 from dialogue.english.numbers import Quantity, quantity_at
+from dialogue.english.plain import GLUE
 from dialogue.understanding.mentions import Question, Span
 from kg import Op, Total
 
@@ -86,9 +86,13 @@ def _from_to(match: re.Match[str], given: Given) -> Ordering | None:
 
 _rule("how many|count(?: of)?", Totalling(Total.COUNT, asks=True))
 _rule("(?:numbers?|counts?) of|counts?", Totalling(Total.COUNT))
-_rule(r"(?:(?<=\bthe )|(?<=\band )|(?<=\btotal )|(?<=\btheir ))numbers?|frequency", Totalling(Total.COUNT), costs.UNSAID)
+_rule(
+    r"(?:(?<=\bthe )|(?<=\band )|(?<=\btotal )|(?<=\btheir ))numbers?|frequency",
+    Totalling(Total.COUNT),
+    costs.UNSAID,
+)
 _rule("(?:amounts?|quantity) of", Totalling(Total.COUNT), costs.LOOSE_END)
-_rule("total|sum|combined(?! with)|cumulative|summed", Totalling(Total.SUM))
+_rule("total|sum|add up|combined(?! with)|cumulative|summed", Totalling(Total.SUM))
 _rule("average|mean|avg", Totalling(Total.AVERAGE))
 _rule("maximum|max|maximal", Extreme(Degree(True)))
 _rule("minimum|min|minimal", Extreme(Degree(False)))
@@ -115,7 +119,11 @@ _rule("since|(?:in|on) or after", Comparing(Op.GE, (TIME,)))
 _rule("until|(?:in|on) or before", Comparing(Op.LE, (TIME,)))
 _rule("#", lambda _, given: Amount(((None, given[0]),)))
 _rule("# years?(?: old| of age)", lambda _, given: Amount(((None, given[0]),), ("age",)))
-_rule("(?:the )?years? (?:of )?#", lambda _, given: Amount(((None, given[0]),), (TIME,)), costs.SYNONYM)
+_rule(
+    "(?:the )?years? (?:of )?#",
+    lambda _, given: Amount(((None, given[0]),), (TIME,)),
+    costs.SYNONYM,
+)
 _rule("# times?", lambda _, given: Amount(((None, given[0]),), is_count=True))
 _rule("once", Amount(((None, Quantity(1)),), is_count=True))
 _rule("twice", Amount(((None, Quantity(2)),), is_count=True))
@@ -134,14 +142,19 @@ _rule(
     r"|§(?= in (?:its|their|the|his|her|it) )",
     _text(Op.CONTAINS),
 )
-_rule(r"(?<=§ or )§", lambda m, given: _text(Op.CONTAINS)(m, given) if "contain" in m.string else None)
+_rule(
+    r"(?<=§ or )§", lambda m, given: _text(Op.CONTAINS)(m, given) if "contain" in m.string else None
+)
 _rule(rf"(?:start|begin)(?:s|ed|n?ing)? with(?: {_PIECE})? §|prefix §", _text(Op.STARTS))
 _rule(rf"end(?:s|ed|ing)? (?:with|in)(?: {_PIECE})? §|suffix §", _text(Op.ENDS))
 _rule("when|(?:what|which) (?:time|date|year)s?", Wanting((TIME,)))
 _rule("where", Wanting((PLACE,)))
 _rule("how much", Wanting(MONEY))
 _rule(f"how (?P<word>{_PLAIN})", lambda match, _: Wanting(PLAIN[match["word"]].nouns))
-_rule(rf"{_SORT}(?= by| of| them| the| all| in (?!total)\w+| according| (?:a|de)scending| \w+ly)|sorted|(?<=ing )order|(?<=al )order", Ordering())
+_rule(
+    rf"{_SORT}(?= by|(?<=order) of| them| the| all| in (?!total)\w+| according| (?:a|de)scending| \w+ly)|sorted|(?<=ing )order|(?<=al )order",
+    Ordering(),
+)
 _rule(r"(?<!\ba )(?<!\ban )(?:sort|order|rank|arrange)", Ordering(), costs.UNSAID)
 _rule(
     r"(?:ascending|increasing|alphabetic(?:al)?|lexicographic(?:al)?)(?:ly)?|asc", Ordering(False)
@@ -150,7 +163,11 @@ _rule(
     r"(?:descending|decreasing|reversed?)(?:ly)?(?: (?:alphabetic|lexicographic)(?:al)?)?|desc",
     Ordering(True),
 )
-_rule(rf"(?:with )?(?:the )?(?P<word>{_MOST}|most|least|fewest)(?: (?P<plain>{_PLAIN}))? first", _from_to, costs.TAUGHT)
+_rule(
+    rf"(?:with )?(?:the )?(?P<word>{_MOST}|most|least|fewest)(?: (?P<plain>{_PLAIN}))? first",
+    _from_to,
+    costs.TAUGHT,
+)
 _rule("chronological(?:ly)?", Ordering(False, (TIME,)))
 _rule(
     rf"from (?:the )?(?P<word>{_PLAIN}|{_MOST}|most|least|more|less|a|z) to (?:the )?\w+", _from_to
@@ -164,7 +181,7 @@ _rule("each|every|per|group(?:ed)? by|broken down by", Mark.EACH)
 _rule("same|shar(?:e|es|ing)", Mark.SAME)
 _rule(
     r"(?:direct(?:ly)? (?:or|and) )?indirect(?:ly)?|transitive(?:ly)?|recursive(?:ly)?"
-    r"|at (?:any|all|every) (?:depth|level)s?|including (?:those of )?(?:its |their )?subclasses",
+    r"|at (?:any|all|every) (?:depth|level)s?|including (?:those of )?(?:its |their )?sub-?\w+",
     Mark.DEEP,
 )
 _OWN = {"its", "their", "his", "her"}
@@ -199,13 +216,22 @@ def _symbols(question: Question) -> tuple[list[str], list[Span], dict[int, Quant
         is_text = bool(_TAKES_TEXT.search(" ".join(symbols[-2:]) + " ")) and not re.fullmatch(
             f"the|{_PIECE}|an? {_PIECE}", " ".join(words[start : start + 1 + (token.word == "a")])
         )
-        is_in = words[end : end + 1] == ["in"] and not _OWN.isdisjoint(words[end + 1 : end + 2])
+        is_in = words[end : end + 1] == ["in"] and (
+            not _OWN.isdisjoint(words[end + 1 : end + 2])
+            or words[end + 1 : end + 3] in (["the", "name"], ["the", "title"])
+        )
         if is_in and question.text[token.start].isupper() and start:  # "with TN in their address"
             is_text = True
         elif is_text and symbols[-1].startswith("contain") and end < len(words):
             is_text = question.text[token.start].isupper() or not thesaurus.bases(token.word)
             is_text = is_text and token.word not in GLUE and not quantity_at(words, start)
-        if not is_text and (found := quantity_at(words, start)):
+        is_pronoun = token.word == "one" and symbols[-1:] in (
+            ["the"],
+            ["which"],
+            ["each"],
+            ["that"],
+        )
+        if not (is_text or is_pronoun) and (found := quantity_at(words, start)):
             end, given[len(symbols)] = found
             symbols.append("#")
         elif token.quoted or is_text:

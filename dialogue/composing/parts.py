@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 
 from dialogue.composing import costs
-from dialogue.composing.conditions import barred, leads_to_many, profile_of, subjects, tested, tests_for
+from dialogue.composing.conditions import (
+    barred,
+    leads_to_many,
+    profile_of,
+    subjects,
+    tested,
+    tests_for,
+)
 from dialogue.composing.draft import Best, Draft, Loose, Waiting
 from dialogue.composing.lattice import Terrain
 from dialogue.composing.phrases import Extreme
@@ -32,7 +39,11 @@ def as_head(terrain: Terrain, before: Draft, draft: Draft, node: int) -> Iterato
         draft = draft.but(groups=(*draft.groups, node))
     if waiting.amount and _is_a_limit(before, draft, measures[0]):
         limit = waiting.amount.bounds[0][1]
-        count = int(limit.number or 0) if isinstance(limit, Quantity) and "all" not in before.cue else None
+        count = (
+            int(limit.number or 0)
+            if isinstance(limit, Quantity) and "all" not in before.cue
+            else None
+        )
         found = _plainly(terrain, before, draft.but(limit=count), measures)
     elif waiting.amount:
         found = _with_amount(terrain, draft, measures[0])
@@ -70,7 +81,11 @@ def _measures(terrain: Terrain, before: Draft, draft: Draft, node: int) -> list[
         rest = tuple(total for total in totals if total is not Total.COUNT)
         shown = [m.node for m in (*draft.columns, *draft.earlier) if not m.total] + [*draft.groups]
         is_alone = draft.expecting and not shown and not draft.waiting.extreme
-        is_alone |= any(leads_to_many(terrain, draft, draft.holder(n), node) for n in shown) and not draft.waiting.extreme and not draft.restricting
+        is_alone |= (
+            any(leads_to_many(terrain, draft, draft.holder(n), node) for n in shown)
+            and not draft.waiting.extreme
+            and not draft.restricting
+        )
         totals = rest or (Total.SUM,) * is_alone
     elif Total.SUM in totals and not is_quantity:
         totals = tuple(dict.fromkeys(Total.COUNT if t is Total.SUM else t for t in totals))
@@ -105,7 +120,9 @@ def _total_of(extreme: Extreme, is_reversed: bool = False) -> Total:
     return Total.MAXIMUM if extreme.degree.is_up != is_reversed else Total.MINIMUM
 
 
-def _plainly(terrain: Terrain, before: Draft, draft: Draft, measures: list[Measure]) -> Iterator[Draft]:
+def _plainly(
+    terrain: Terrain, before: Draft, draft: Draft, measures: list[Measure]
+) -> Iterator[Draft]:
     cue, waiting, node = before.cue, draft.waiting, measures[0].node
     if waiting.sorts:
         order = (*draft.order, Sorting(measures[0], bool(waiting.descending)))
@@ -122,14 +139,28 @@ def _plainly(terrain: Terrain, before: Draft, draft: Draft, measures: list[Measu
         yield draft
     else:
         is_listed = {"and", ","}.intersection(cue) and not before.restricting
-        is_its = _SHOWING.intersection(cue) and (not draft.spots[node].ends or {"in", "of", "for", "to"}.isdisjoint(cue))
+        is_its = _SHOWING.intersection(cue) and (
+            not draft.spots[node].ends or {"in", "of", "for", "to"}.isdisjoint(cue)
+        )
         is_shown = bool(measures[0].total or is_its or is_listed)
         if is_listed and before.last and before.last.node in draft.groups and not measures[0].total:
             yield draft.but(costs.LONGER_NAME / 2, groups=(*draft.groups, node))
         is_known = node < len(before.spots) and before.spots[node].named and not is_shown
         loose = () if is_known else (Loose(measure, is_shown) for measure in measures)
-        listing = {"listing": True, "restricting": False} if is_its and not draft.is_enclosed(node) else {}
+        listing = (
+            {"listing": True, "restricting": False}
+            if is_its and not draft.is_enclosed(node)
+            else {}
+        )
         yield draft.but(loose=(*draft.loose, *loose), **listing)
+        last = draft.columns[-1] if draft.columns else None
+        if cue[:1] == ("by",) and last and not last.total and draft.sorts_by is None:
+            profile = profile_of(terrain, draft, last.node)  # "total amount by region"
+            if profile and profile.is_number and not (profile.is_key or profile.is_time):
+                columns = (*draft.columns[:-1], last._replace(total=Total.SUM))
+                yield draft.but(
+                    costs.LONGER_NAME / 2, columns=columns, groups=(*draft.groups, node)
+                )
         if "by" in cue[-2:] and any(m.total for m in draft.columns) and not measures[0].total:
             yield draft.but(costs.DISTANT, groups=(*draft.groups, node))
     if DISTINCT.intersection(cue[-1:]) and {"for", "in", "of"}.intersection(cue[:1]):
@@ -137,10 +168,17 @@ def _plainly(terrain: Terrain, before: Draft, draft: Draft, measures: list[Measu
             yield draft.but(costs.LONGER_NAME, groups=(*draft.groups, node))
 
 
-def _shared_totals(terrain: Terrain, before: Draft, draft: Draft, measure: Measure) -> list[Measure]:
+def _shared_totals(
+    terrain: Terrain, before: Draft, draft: Draft, measure: Measure
+) -> list[Measure]:
     """`The average height and weight` is two averages."""
     profile, last = profile_of(terrain, draft, measure.node), before.last
-    if measure.total or not (profile and profile.is_number and last) or profile.is_key or draft.waiting.each:
+    if (
+        measure.total
+        or not (profile and profile.is_number and last)
+        or profile.is_key
+        or draft.waiting.each
+    ):
         return []
     totals = [m.total for m in before.columns if m.node == last.node and m.total is not Total.COUNT]
     is_bare = set(before.cue) <= {"and", ","}
@@ -151,7 +189,7 @@ def is_asked(before: Draft, draft: Draft, measure: Measure) -> bool:
     cue = before.cue
     if not draft.expecting or draft.is_enclosed(measure.node):
         return False
-    if draft.waiting.held or draft.waiting.each and {"for", "in", "per", "by"}.intersection(cue):
+    if draft.waiting.held or (draft.waiting.each and {"for", "in", "per", "by"}.intersection(cue)):
         return False
     return bool(measure.total and "many" in cue) or not (
         _HAVING.intersection(cue) and not _SHOWING.intersection(cue)
@@ -185,7 +223,12 @@ def _with_amount(terrain: Terrain, draft: Draft, measure: Measure) -> Iterator[D
             yield tested(draft, measure.node, *tests).but(last=None, restricting=True)
     elif not isinstance(given, str) and not (given.date and op is None):
         measure = measure._replace(total=measure.total or Total.COUNT)
-        if given.number == 1 and op is not None and op.value == ">=" and measure.total is Total.COUNT:
+        if (
+            given.number == 1
+            and op is not None
+            and op.value == ">="
+            and measure.total is Total.COUNT
+        ):
             yield draft.but(last=None, restricting=True)
         else:
             cost = costs.DISTANT * (op is None)
@@ -209,14 +252,18 @@ def _with_extreme(
         if is_wanted and not extreme.count:
             yield asked(draft, [measure._replace(total=_total_of(extreme, is_reversed))])
             return
-        own = extreme._replace(degree=extreme.degree._replace(is_up=extreme.degree.is_up != is_reversed))
+        own = extreme._replace(
+            degree=extreme.degree._replace(is_up=extreme.degree.is_up != is_reversed)
+        )
         draft = asked(draft, measures) if is_wanted else draft.settle(node)
         for scope, cost in _scopes(before, draft, holder):
             yield ranked(draft.but(cost), scope, own, measure)
     elif nouns:
         for each in _plainly(terrain, before, draft, measures):
             for scope, cost in _scopes(before, each, holder):
-                yield ranked(each.but(cost).settle(node), scope, extreme, Measure(holder, Total.ANY))
+                yield ranked(
+                    each.but(cost).settle(node), scope, extreme, Measure(holder, Total.ANY)
+                )
     elif extreme.count and not _HAVING.intersection(before.cue):  # "the top 3 products by price"
         scope = holder if profile and profile.is_unique else node
         yield ranked(asked(draft, measures) if is_wanted else draft, scope, extreme)
@@ -247,7 +294,9 @@ def _scopes(before: Draft, draft: Draft, holder: int) -> Iterator[tuple[int, flo
         yield holder, 0.0
 
 
-def _by_total(terrain: Terrain, draft: Draft, measure: Measure, extreme: Extreme) -> Iterator[Draft]:
+def _by_total(
+    terrain: Terrain, draft: Draft, measure: Measure, extreme: Extreme
+) -> Iterator[Draft]:
     for scope, cost in subjects(terrain, draft, measure.node):
         yield ranked(draft.settle(measure.node).but(cost), scope, extreme, measure)
 

@@ -49,6 +49,7 @@ class Value(NamedTuple):
     field: Field
     holders: int
     terms: tuple[Term, ...]
+    is_plural: bool = False  # "laptops", where the value is laptop
 
 
 class Totalling(NamedTuple):

@@ -3,21 +3,22 @@
 from dataclasses import replace
 
 from dialogue.composing.conditions import leads_to_many, profile_of
-from dialogue.english.verbs import HAVE
 from dialogue.composing.draft import Draft, Spot
 from dialogue.composing.lattice import Lattice, Terrain
+from dialogue.english.verbs import HAVE
 from dialogue.plan import Bar, Measure, Node, Plan, Sorting, Test, Top
 from dialogue.understanding.lexicon import stem
 from kg import Op, Scale, Term, Total
-from kg.vocabulary import RDFS, SKOS
+from kg.vocabulary import RDF, RDFS, SKOS
 
 _HIERARCHIES = {RDFS.subClassOf, RDFS.subPropertyOf, SKOS.broader, SKOS.narrower}
+_UPWARD = {"parent", "broader", "part"}
 _NAME_PARTS = ({"first", "given", "personal", "fname"}, {"last", "family", "surname", "lname"})
 
 
 def plan_of(lattice: Lattice, draft: Draft) -> Plan | None:
     draft = _others(_compared(_columns(lattice.terrain, draft)))
-    draft = _pruned(draft)
+    draft = _by_name(_pruned(draft))
     named = [n for n, spot in enumerate(draft.spots) if spot.ends and spot.is_identified]
     if lattice.is_about_others and len(named) == 1 and draft.columns:
         first = draft.columns[0].node
@@ -32,9 +33,12 @@ def plan_of(lattice: Lattice, draft: Draft) -> Plan | None:
     if any(spot.negated or spot.choice is not None for spot in (*edges, *others)):
         return None
     for root in _roots(lattice, draft):
-        order, spots = _hung(draft, root)
-        hung = draft.but(spots=spots)
-        if all(node in order and scope in hung.lineage(node) for scope, node in measures):
+        hung = _with_narrower(lattice.terrain, draft.but(spots=_hung(draft, root)))
+        order = _in_order(hung, root)
+        is_shallow = draft.deep and not any(spot.deep for spot in hung.spots) and len(order) > 1
+        if not is_shallow and all(
+            node in order and scope in hung.lineage(node) for scope, node in measures
+        ):
             return _plan(lattice.terrain, hung, order)
     return None
 
@@ -49,9 +53,9 @@ def _columns(terrain: Terrain, draft: Draft) -> Draft:
             shown = _name_parts(terrain, draft.spots[holder].ends) if not measure.total else []
             draft = draft.change(measure.node, predicate=None)
             measure = measure._replace(node=holder)
-        elif spot.key and not measure.total and (key := terrain.columns.key_of(spot.ends, spot.key)):
-            shown = [key.predicate]
-        elif not measure.total and (key := terrain.columns.stand_in(spot.ends)):
+        elif (
+            spot.key and not measure.total and (key := terrain.columns.key_of(spot.ends, spot.key))
+        ) or (not measure.total and (key := terrain.columns.stand_in(spot.ends))):
             shown = [key.predicate]
         elif not spot.ends and (spot.negated or spot.choice is not None) and spot.predicate:
             shown = [spot.predicate]
@@ -69,14 +73,20 @@ def _columns(terrain: Terrain, draft: Draft) -> Draft:
         groups=tuple(map(moved, draft.groups)),
         bars=tuple(bar._replace(scope=moved(bar.scope)) for bar in draft.bars),
         bests=tuple(best._replace(scope=moved(best.scope)) for best in draft.bests),
-        order=tuple(x._replace(measure=x.measure._replace(node=moved(x.measure.node))) for x in draft.order),
+        order=tuple(
+            x._replace(measure=x.measure._replace(node=moved(x.measure.node))) for x in draft.order
+        ),
     )
 
 
 def _pruned(draft: Draft) -> Draft:
     """Takes out what an earlier question showed, and this one has no use for."""
     measures = [*draft.columns, *(x.measure for x in (*draft.bars, *draft.bests, *draft.order))]
-    used = {m.node for m in measures if m} | {*draft.groups} | {x.scope for x in (*draft.bars, *draft.bests)}
+    used = (
+        {m.node for m in measures if m}
+        | {*draft.groups}
+        | {x.scope for x in (*draft.bars, *draft.bests)}
+    )
     used |= {each.measure.node for each in (*draft.references, *draft.loose)}
     for index in reversed(range(1, draft.inherited)):
         spot = draft.spots[index]
@@ -87,11 +97,28 @@ def _pruned(draft: Draft) -> Draft:
     return draft
 
 
+def _by_name(draft: Draft) -> Draft:
+    """A test of a thing's name is a test of the thing, which may have no label property."""
+    for index, spot in enumerate(draft.spots):
+        is_text = bool(spot.tests) and all(
+            t.scale is Scale.TEXT for each in spot.tests for t in each
+        )
+        is_plain = not (spot.ends or spot.negated or spot.choice) and spot.predicate == RDFS.label
+        holder = draft.holder(index)
+        if is_text and is_plain and not draft.spots[holder].tests:
+            draft = draft.change(holder, tests=spot.tests).change(index, predicate=None)
+            columns = (m._replace(node=holder) if m.node == index else m for m in draft.columns)
+            draft = draft.but(columns=tuple(dict.fromkeys(columns)))
+    return draft
+
+
 def _name_parts(terrain: Terrain, ends: int) -> list[Term]:
     fields = [f for f in terrain.atlas.fields_of(ends) if not f.values and f.holders & ends == ends]
     words = {f.predicate: terrain.columns.words(f.predicate) for f in fields}
     parts = [
-        [p for p, said in words.items() if part.intersection(said) and said[-1].endswith("name")][:1]
+        [p for p, said in words.items() if part.intersection(said) and said[-1].endswith("name")][
+            :1
+        ]
         for part in _NAME_PARTS
     ]
     return parts[0] + parts[1] if all(parts) else []
@@ -118,8 +145,15 @@ def _others(draft: Draft) -> Draft:
                 is_back = near != far and (edge.predicate, outward) == (other.predicate, way)
                 is_plain = not (edge.negated or other.negated or draft.spots[near].is_identified)
                 is_plain &= edge.said or other.said
-                is_plain &= len(list(draft.edges(near))) > 1 or any(m.node == near for m in draft.columns)
-                if is_back and is_plain and draft.spots[far].is_identified and draft.spots[near].ends:
+                is_plain &= len(list(draft.edges(near))) > 1 or any(
+                    m.node == near for m in draft.columns
+                )
+                if (
+                    is_back
+                    and is_plain
+                    and draft.spots[far].is_identified
+                    and draft.spots[near].ends
+                ):
                     if draft.spots[far].other_than is None:
                         draft = draft.change(near, other_than=far)
     return draft
@@ -152,8 +186,9 @@ def _depths(lattice: Lattice, draft: Draft) -> Draft:
     for index, spot in enumerate(draft.spots):
         is_implied = not draft.columns and spot.predicate in _HIERARCHIES and not is_direct
         if spot.ends and spot.parent is not None and (draft.deep or is_implied):
-            is_chain = lattice.terrain.atlas.image(spot.predicate, True, -1) != 0
-            draft = draft.change(index, deep=spot.deep or (is_chain and spot.said))
+            fields = (f for f in lattice.terrain.atlas.fields if f.predicate == spot.predicate)
+            is_chain = spot.predicate == RDF.type or any(f.holders & f.values for f in fields)
+            draft = draft.change(index, deep=spot.deep or is_chain)
     return draft
 
 
@@ -169,8 +204,8 @@ def _roots(lattice: Lattice, draft: Draft) -> list[int]:
     return [*leading, first if is_value else holder, *scopes]
 
 
-def _hung(draft: Draft, root: int) -> tuple[list[int], tuple[Spot, ...]]:
-    """The spots with their edges turned to lead away from a new root, and their order from it."""
+def _hung(draft: Draft, root: int) -> tuple[Spot, ...]:
+    """The spots with their edges turned to lead away from a new root."""
     spots, line = list(draft.spots), draft.lineage(root)
     for child, parent in zip(line, line[1:], strict=False):
         edge = draft.spots[child]
@@ -178,11 +213,40 @@ def _hung(draft: Draft, root: int) -> tuple[list[int], tuple[Spot, ...]]:
             parent=child, predicate=edge.predicate, outward=not edge.outward, deep=edge.deep
         )
     spots[root] = spots[root]._replace(parent=None, predicate=None, outward=True, deep=False)
-    order = [root, *(n for n, spot in enumerate(spots) if spot.parent is None and n != root)]
+    return tuple(spots)
+
+
+def _in_order(draft: Draft, root: int) -> list[int]:
+    order = [root, *(n for n, spot in enumerate(draft.spots) if spot.parent is None and n != root)]
     for index in order:
-        below = [n for n, spot in enumerate(spots) if spot.parent == index and spot.predicate]
-        order += below
-    return order, tuple(spots)
+        order += (n for n in draft.children(index) if draft.spots[n].predicate)
+    return order
+
+
+def _with_narrower(terrain: Terrain, draft: Draft) -> Draft:
+    """What is filed under a heading is filed under those above it too."""
+    skos = terrain.atlas.bit(SKOS.Concept) | terrain.atlas.bit(SKOS.ConceptScheme)
+    shown = {measure.node for measure in draft.columns}
+    for index, spot in enumerate(draft.spots):
+        is_leaf = spot.parent is not None and not draft.children(index) and index not in shown
+        if not (is_leaf and spot.ends and spot.is_identified and spot.outward and not spot.apart):
+            continue
+        upward = _upward(terrain, spot.ends, draft.deep)
+        if upward and not draft.spots[spot.parent or 0].ends & (skos | spot.ends):
+            choice = None if spot.negated else spot.choice or index
+            draft = draft.change(index, choice=choice, deep=False)
+            draft, lower = draft.grow(draft.spots[index]._replace(tests=(), kind=None))
+            draft, _ = draft.grow(Spot(spot.ends, lower, upward, tests=spot.tests, deep=True))
+    return draft
+
+
+def _upward(terrain: Terrain, ends: int, is_asked: bool) -> Term | None:
+    """SKOS says what its hierarchy means. Another is followed only on request."""
+    for field in terrain.atlas.fields_of(ends):
+        is_parent = is_asked and not _UPWARD.isdisjoint(terrain.columns.words(field.predicate))
+        if field.values & ends and (field.predicate == SKOS.broader or is_parent):
+            return field.predicate
+    return None
 
 
 def _plan(terrain: Terrain, draft: Draft, order: list[int]) -> Plan:

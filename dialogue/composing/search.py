@@ -12,10 +12,8 @@ from dialogue.composing.phrases import Category, Glue, Phrase, Property, Things,
 from dialogue.composing.rooting import plan_of
 from dialogue.composing.stepping import advance
 from dialogue.english.phrases import PREPOSITIONS
-from dialogue.english.plain import GLUE, REQUESTS
 from dialogue.english.verbs import BE, DO, HAVE
 from dialogue.plan import Plan
-from dialogue.understanding.tokens import WH_WORDS
 
 
 class Beam(NamedTuple):
@@ -56,7 +54,11 @@ class Search:
             drafts = self._read(start, beam)
             finished = [e for draft in drafts for e in finish(lattice, draft, self.is_whether)]
             ranked = _best(finished, _WIDE)
-            if beam is _NARROW and not (ranked and ranked[0].cost < drafts[0].cost + beam.lag and ranked[0].doubt < costs.DOUBTFUL / 1.5):
+            if beam is _NARROW and not (
+                ranked
+                and ranked[0].cost < drafts[0].cost + beam.lag
+                and ranked[0].doubt < costs.DOUBTFUL / 1.5
+            ):
                 continue
             for draft in ranked:
                 if (plan := plan_of(lattice, draft)) and plan not in seen:

@@ -26,7 +26,7 @@ from dialogue.composing.phrases import (
     Value,
     Wanting,
 )
-from dialogue.english.degrees import ANY
+from dialogue.english.degrees import ANY, TIME
 from dialogue.english.verbs import BE, DO, HAVE
 from dialogue.plan import Measure, Test
 from dialogue.understanding.tokens import WH_WORDS
@@ -63,11 +63,13 @@ def advance(terrain: Terrain, draft: Draft, meaning: Meaning, leads: bool) -> It
         case Ordering():
             yield from _ordering(draft, meaning)
         case Mark():
-            yield from _mark(draft, meaning)
+            yield from _mark(terrain, draft, meaning)
 
 
 def _glue(terrain: Terrain, draft: Draft, glue: Glue, leads: bool) -> Iterator[Draft]:
     word, cue, waiting = glue.word, draft.cue, draft.waiting
+    if waiting.amount and word in {*JOINING, *WH_WORDS, "that"}:
+        return
     if word == VERB and draft.expecting and draft.columns and cue[-1:] == (",",):
         return  # in a list, it is a noun
     if glue.echoes:
@@ -85,7 +87,7 @@ def _glue(terrain: Terrain, draft: Draft, glue: Glue, leads: bool) -> Iterator[D
     if is_fresh and word in _THEM and waiting.totals == (Total.COUNT,) and not leads:
         subject = Measure(draft.holder(draft.focus), Total.COUNT)  # "how many of them"
         draft = asked(draft.wait(totals=()), [subject]).but(listing=False)
-    if is_fresh and "which" in cue and word in {*_THEM, *HAVE, *DO, VERB} and not leads:
+    if is_fresh and "which" in cue and word in {*_THEM, *HAVE, *DO, VERB, "one"} and not leads:
         draft = draft.but(expecting=False)
     if word == "that" and _is_referring(draft) and [bool(m.total) for m in draft.earlier] == [True]:
         if not any(spot.tests for spot in draft.spots[: draft.inherited]):
@@ -99,7 +101,9 @@ def _glue(terrain: Terrain, draft: Draft, glue: Glue, leads: bool) -> Iterator[D
         yield from _totalling(draft, Totalling(Total.MINIMUM if is_over else Total.MAXIMUM))
         return
     if waiting.each and word in {*BE, *DO, *HAVE, ",", "them", "those", "these", STOP}:
-        draft = draft.wait(each=False, totals=waiting.held or waiting.totals, held=()).but(distributes=True)  # "for each of them"
+        draft = draft.wait(each=False, totals=waiting.held or waiting.totals, held=()).but(
+            distributes=True
+        )  # "for each of them"
     if word == "than" and waiting.comparing and waiting.comparing.needs_than:
         draft = draft.wait(comparing=waiting.comparing._replace(needs_than=False))
         yield from referring(terrain, draft)
@@ -132,14 +136,29 @@ def _flushed(draft: Draft) -> Draft:
     if not extreme or not draft.heads:
         return draft
     things = [head for head in draft.heads if draft.spots[head].ends]
-    if draft.inherited == len(draft.spots) and not extreme.is_commonest and (again := _of_the_last(draft, extreme)):
+    if (
+        draft.inherited == len(draft.spots)
+        and not extreme.is_commonest
+        and (again := _of_the_last(draft, extreme))
+    ):
         return again
     if not extreme.degree.nouns or extreme.is_commonest:
         first = draft.heads[0]  # in "the name of the team that…", it is the team that is ranked
-        return ranked(draft, draft.holder(first) if draft.holder(first) in things and draft.restricting and not extreme.is_commonest or (draft.holder(first) in things and len(things) > 1) else first, extreme).wait(totals=())
+        return ranked(
+            draft,
+            draft.holder(first)
+            if (draft.holder(first) in things and draft.restricting and not extreme.is_commonest)
+            or (draft.holder(first) in things and len(things) > 1)
+            else first,
+            extreme,
+        ).wait(totals=())
     scope = things[0] if things else draft.holder(draft.heads[0])
     last = draft.last
-    if last and not draft.spots[last.node].ends and last.scale is not Scale.TEXT:
+    if (
+        last
+        and not draft.spots[last.node].ends
+        and (last.scale is not Scale.TEXT or TIME in extreme.degree.nouns)
+    ):
         if any(each.measure == last for each in draft.loose):  # "whose price is the highest"
             return ranked(draft.settle(last.node), scope, extreme, last)
     return ranked(draft, scope, extreme, Measure(scope, Total.ANY))
@@ -173,17 +192,29 @@ def _noun(terrain: Terrain, before: Draft, noun: Noun, leads: bool) -> Iterator[
         if isinstance(noun, Things | Value):
             found = _name(terrain, before, draft, noun, leads)
         elif isinstance(noun, Category) and noun.is_verb:
-            found = iter([draft.but(after_verb=True, listing=False, restricting=True, modifying=False, last=None)])
+            found = iter(
+                [
+                    draft.but(
+                        after_verb=True, listing=False, restricting=True, modifying=False, last=None
+                    )
+                ]
+            )
         elif is_verb:
             found = _verb(terrain, before, draft, leads)
         else:
-            found = _common_noun(terrain, before, draft, leads)
+            found = _common_noun(terrain, before, draft, leads and not _is_whole(noun, before))
         for each in found:
             if each.waiting.same and not each.modifying and not isinstance(noun, Things | Value):
                 twin = mirrored(each, subject) if subject != NOWHERE else None
                 yield from [twin.but(cue=())] if twin else []
             else:
                 yield each.but(cue=_kept(before, each))
+
+
+def _is_whole(noun: Noun, before: Draft) -> bool:
+    """In `which laptops cost over 900`, the plural is no modifier of what follows."""
+    is_asked = WH_WORDS.intersection(before.cue[-1:]) or not (before.cue or before.spots)
+    return isinstance(noun, Category) and noun.is_plural and bool(is_asked)
 
 
 def _kept(before: Draft, draft: Draft) -> tuple[str, ...]:
@@ -203,13 +234,18 @@ def _name(
     waiting = draft.waiting
     draft = draft.but(after_verb=False, modifying=False, listing=False, last=None)
     is_awaited = bool(waiting.totals or waiting.extreme or waiting.amount or waiting.each)
-    is_bare = COMPLEMENT.union(BE, DO, HAVE).isdisjoint(before.cue[-2:]) or not before.spots or bool(waiting.amount or waiting.extreme)
+    is_bare = (
+        COMPLEMENT.union(BE, DO, HAVE).isdisjoint(before.cue[-2:])
+        or not before.spots
+        or bool(waiting.amount or waiting.extreme)
+    )
     if isinstance(noun, Value) and is_bare and (is_awaited or draft.expecting):
         holder = draft.holder(draft.focus)
         head = draft.change(holder, costs.WORD_FORM, named=True).but(focus=holder, open=NOWHERE)
         yield from as_head(terrain, before, head, holder)
     if leads:
-        yield draft.but(costs.WORD_FORM / 2, modifying=True)
+        is_plural = isinstance(noun, Value) and noun.is_plural
+        yield draft.but(costs.WORD_FORM / 2 + costs.UNSAID * is_plural, modifying=True)
     heads = (*draft.heads, draft.focus) if isinstance(noun, Things) else draft.heads
     cost = costs.AGAINST_GRAMMAR * (is_awaited and is_bare)
     yield draft.but(cost, heads=heads, restricting=True)
@@ -248,12 +284,17 @@ def _common_noun(terrain: Terrain, before: Draft, draft: Draft, leads: bool) -> 
     if comparing and not comparing.needs_than and draft.waiting.totals == (Total.AVERAGE,):
         plain = draft.wait(totals=()).but(last=None)  # "an above average salary"
         for each in referring(terrain, plain):
-            yield from (e.but(focus=node, open=holder, after_verb=False) for e in _totalling(each, Totalling(Total.AVERAGE)))
+            yield from (
+                e.but(focus=node, open=holder, after_verb=False)
+                for e in _totalling(each, Totalling(Total.AVERAGE))
+            )
         return
     for each in as_head(terrain, before, draft, node):
         yield each.but(heads=(*each.heads, holder)) if is_named else each
     profile = profile_of(terrain, draft, node)
-    if profile and profile.yes and is_named and not profile.has_no:  # a column called "least developed countries"
+    if (
+        profile and profile.yes and is_named and not profile.has_no
+    ):  # a column called "least developed countries"
         flagged = tested(draft, node, Test(Op.EQ, profile.yes)).but(costs.LONGER_NAME, focus=holder)
         yield from as_head(terrain, before, flagged, holder)
     if not leads:
@@ -262,7 +303,9 @@ def _common_noun(terrain: Terrain, before: Draft, draft: Draft, leads: bool) -> 
     extreme = draft.waiting.extreme
     if profile and profile.yes:
         yield tested(modifier, node, Test(Op.EQ, profile.yes))
-    elif profile and extreme and profile.is_ordered and not (extreme.is_commonest or profile.is_key):
+    elif (
+        profile and extreme and profile.is_ordered and not (extreme.is_commonest or profile.is_key)
+    ):
         yield ranked(modifier, draft.holder(node), extreme, Measure(node, None, profile.scale))
     elif profile:
         yield modifier.but(loose=(*draft.loose, Loose(Measure(node), False)))
@@ -282,6 +325,12 @@ def _totalling(draft: Draft, totalling: Totalling) -> Iterator[Draft]:
         last = last._replace(measure=last.measure._replace(total=total))
         yield draft.but(references=(*draft.references[:-1], last))
         return
+    if draft.columns and draft.last == draft.columns[-1] and not (draft.cue or draft.last.total):
+        if (
+            total is Total.COUNT and not totalling.asks and draft.spots[draft.last.node].ends
+        ):  # "incident count"
+            columns = (*draft.columns[:-1], draft.last._replace(total=total))
+            yield draft.but(costs.LONGER_NAME, columns=columns, last=columns[-1])
     if totalling.asks:
         is_adding = bool(draft.columns) and "and" in draft.cue
         if draft.waiting.comparing or (draft.columns and not is_adding and "," not in draft.cue):
@@ -332,7 +381,7 @@ def _ordering(draft: Draft, ordering: Ordering) -> Iterator[Draft]:
         yield draft.wait(costs.LONGER_NAME / 2, sorts=True).but(expecting=False)
 
 
-def _mark(draft: Draft, mark: Mark) -> Iterator[Draft]:
+def _mark(terrain: Terrain, draft: Draft, mark: Mark) -> Iterator[Draft]:
     if mark is Mark.DEEP:
         yield draft.but(deep=True)
     elif mark is Mark.TOGETHER:
@@ -344,18 +393,25 @@ def _mark(draft: Draft, mark: Mark) -> Iterator[Draft]:
         cue = draft.cue if draft.cue or not draft.columns else ("per",)
         yield draft.wait(each=True, totals=(), held=draft.waiting.totals).but(cue=cue)
     elif not draft.waiting.negated:
-        draft = draft.but(listing=False, restricting=True, expecting=draft.expecting and not draft.columns)
+        draft = draft.but(
+            listing=False, restricting=True, expecting=draft.expecting and not draft.columns
+        )
         yield draft.wait(negated=True)
-        yield from _denied_of_a_value(draft)
+        yield from _denied_of_a_value(terrain, draft)
 
 
-def _denied_of_a_value(draft: Draft) -> Iterator[Draft]:
+def _denied_of_a_value(terrain: Terrain, draft: Draft) -> Iterator[Draft]:
     """`Studios that never…`, where a studio is only a value that films have, denies it of all."""
     shown = draft.columns or draft.earlier
     spot = draft.spots[shown[0].node] if shown else None
     is_alone = not any(draft.spots[head].ends for head in draft.heads)
+    is_alone &= bool(
+        spot
+        and spot.predicate
+        and terrain.columns.words(spot.predicate)[-1] not in ("name", "label", "id")
+    )
     if spot and is_alone and spot.parent is not None and not draft.spots[spot.parent].named:
         ends = draft.spots[spot.parent].ends
         other = Spot(ends, shown[0].node, spot.predicate, outward=False, negated=True, said=True)
-        draft, index = draft.grow(other, costs.LONGER_NAME / 2)
+        draft, index = draft.grow(other, costs.LONGER_NAME)
         yield draft.but(focus=index, open=index, after_verb=True, last=None, cue=())

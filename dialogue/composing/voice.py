@@ -13,6 +13,7 @@ from dialogue.english import thesaurus
 from dialogue.english.phrases import Form, Phrase
 from dialogue.english.plain import GLUE
 from dialogue.english.verbs import BE, doer_of, is_participle, verb_of
+from dialogue.understanding.lexicon import stem
 from dialogue.understanding.mentions import Question, Span
 from dialogue.understanding.tokens import ARTICLES, POSSESSIVES
 from kg.words import lower_words
@@ -34,12 +35,23 @@ def uses(question: Question, span: Span, field: Field) -> Iterator[tuple[Use, bo
     is_verb = is_past or ((verb is not None or "v" in speech) and not is_introduced)
     is_verb &= not doer_of(word) or verb is not None
     is_noun = not is_verb or is_introduced or (not is_past and "n" in speech) or len(words) > 1
-    has_object = bool(before and after) and (after[0] in ARTICLES or after[0] not in GLUE) and bool(field.values)
+    has_object = (
+        bool(before and after)
+        and (after[0] in ARTICLES or after[0] not in GLUE)
+        and bool(field.values)
+    )
     if is_noun or not field.values:
         is_doer = bool(doer_of(word)) and phrase.form in (Form.VERB, Form.STATE, Form.EVENT)
-        is_doer &= word not in phrase.words
+        is_doer &= word not in phrase.words and stem(word) in map(stem, phrase.words)
         forward = not field.values or not (is_doer or phrase.form is Form.NOUN_OF)
-        yield Use.NOUN, forward, costs.UNSAID * (not is_noun) + costs.RELATIVE * (is_verb and has_object) * (1 + 2 * (after[:1] in (["the"], ["a"], ["an"])))
+        yield (
+            Use.NOUN,
+            forward,
+            costs.UNSAID * (not is_noun)
+            + costs.RELATIVE
+            * (is_verb and has_object)
+            * (1 + 2 * (after[:1] in (["the"], ["a"], ["an"]))),
+        )
     if is_verb:
         holder_acts = _holder_acts(phrase, after)
         is_passive = is_past and (after[:1] == ["by"] or bool(BE.intersection(before[-2:])))

@@ -18,7 +18,7 @@ GLUE = _words(
 # The same, where the graph has no other use for them.
 SLIGHT = _words(
     """direct directly other under over specific specifically particular entire whole full complete
-    actual exact available existing respective individual certain else inclusive possible possibly actually presently able part more one grouped side"""
+    actual exact available existing respective individual certain else anyone anybody someone inclusive possible possibly actually presently able part more one grouped side"""
 )
 # A noun that only says what sort of value the noun before it has: "enrolment size".
 CLASSIFIERS = _words("size year date count amount number code type level value name figure score")
@@ -34,9 +34,7 @@ FILLERS = _words(
 # The same, before "of": "what kind of", "the name of".
 BEFORE_OF = _words("kind type sort group set name combination")
 # Nouns for any thing at all.
-STAND_INS = _words(
-    "thing one item entry record everything anything something entity member"
-)
+STAND_INS = _words("thing one item entry record everything anything something entity member")
 PERSONS = _words("person people someone somebody anyone anybody everyone individual")
 # Verbs that say no more than that two things go together.
 EMPTY_VERBS = _words(
@@ -61,7 +59,9 @@ OMISSIBLE = _words(
     """code name detail details description number id value text type date amount count total yn
     flag ref reference info datetime time year"""
 )
-UNITS = _words("dollar usd euro pound percent year month day hour minute second mile km meter metre kg")
+UNITS = _words(
+    "dollar usd euro pound percent year month day hour minute second mile km meter metre kg"
+)
 YES = _words("yes y true t 1 x")
 NO = _words("no n false f 0")
 
@@ -84,6 +84,9 @@ _KIN = (
     "border adjacent adjoin neighbor neighbour next",
     "amount money",
     "weight weigh",
+    "manager boss supervisor",
+    "city town locality",
+    "buy bought purchase",
     "detail description",
     "type kind category genre class sort",
     "date day datetime time year",
@@ -105,6 +108,8 @@ KIN = {
     word: frozenset(other for line in _KIN if word in line.split() for other in line.split())
     for word in " ".join(_KIN).split()
 }
+# And one way only: one's manager is whom one reports to, but a report is no manager.
+KIN |= {word: KIN[word] | {"report"} for word in KIN["manager"]}
 # Values that are recorded by a letter.
 INITIALS = {
     **dict.fromkeys(("female", "woman", "girl"), ("F", "female")),

@@ -30,6 +30,8 @@ def connections(question: Question) -> list[Connection]:
             outline = [*words[: first.span.start], "@", *between, "@", *words[second.span.end :]]
             if _FORMS.fullmatch(" ".join(outline).replace("the @", "@")):
                 slips = (m for m in (first, second) if m.misspelt and m.match)
-                remarks = tuple(f"Reading “{m.typed}” as “{m.match and m.match.name}”." for m in slips)
+                remarks = tuple(
+                    f"Reading “{m.typed}” as “{m.match and m.match.name}”." for m in slips
+                )
                 found.append(Connection(first.term, second.term, remarks))
     return list(dict.fromkeys(found))

@@ -96,7 +96,9 @@ def _could_be_a_name(question: Question, span: Span) -> bool:
     has_vocabulary = holds(question.properties + question.kinds) and text[0].islower()
     is_sentence = len(tokens) > 3 and text[1:].islower() and has_grammar
     is_sentence |= text.islower() and any(t.is_operator or t.word == "per" for t in tokens)
-    return not (is_sentence or tokens[0].is_small or tokens[-1].is_small or is_phrase or has_vocabulary)
+    return not (
+        is_sentence or tokens[0].is_small or tokens[-1].is_small or is_phrase or has_vocabulary
+    )
 
 
 def _would_complete(question: Question, span: Span) -> bool:

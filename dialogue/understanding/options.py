@@ -29,7 +29,9 @@ def options(lookup: Lookup, meanings: Sequence[Reading | Tried | Connection]) ->
     """Each meaning with just enough said to tell it from the others."""
     meanings = meanings[:MOST_OPTIONS]
     found = _readings(lookup, [each for each in meanings if isinstance(each, Reading)])
-    ends = [end for each in meanings if isinstance(each, Connection) for end in (each.start, each.end)]
+    ends = [
+        end for each in meanings if isinstance(each, Connection) for end in (each.start, each.end)
+    ]
     names = _names(lookup, list(dict.fromkeys(ends)))
     for each in meanings:
         if isinstance(each, Tried):

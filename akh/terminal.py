@@ -1,5 +1,6 @@
 """Writing to the terminal, or to whatever stands in for it. Users' text stays text."""
 
+import re
 import shutil
 import sys
 import textwrap
@@ -14,6 +15,7 @@ from kg.text import printable
 if TYPE_CHECKING:
     from rich.status import Status
 
+_RULE = re.compile(r"(  -+){2,}")  # under a table's headings
 _PATIENCE = 1.0  # seconds before work shows its progress
 _LOG_INTERVAL = 5.0  # seconds between lines of progress in a log
 
@@ -27,17 +29,25 @@ def warn(text: str) -> None:
 
 
 def wrapped(text: str) -> str:
-    """The text, safe to print and folded to the terminal's width."""
+    """The text, safe to print and folded to the terminal's width, but for its tables."""
     width = max(min(shutil.get_terminal_size().columns - 1, 100), 20)
+    lines = printable(text).split("\n")
+    table: set[int] = set()
+    for index, line in enumerate(lines):
+        is_row = index - 1 in table and line.startswith("  ")
+        if is_row or _RULE.fullmatch(line):
+            table |= {index - 1, index}
     return "\n".join(
-        textwrap.fill(
+        line
+        if index in table
+        else textwrap.fill(
             line,
             width,
             subsequent_indent=" " * (len(line) - len(line.lstrip())) * 2,
             break_long_words=False,
             break_on_hyphens=False,
         )
-        for line in printable(text).split("\n")
+        for index, line in enumerate(lines)
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from dialogue.plan import Bar, Measure, Plan, Test, Top
 from dialogue.planning.inference import Rules
+from dialogue.planning.operands import separated
 from kg import Op, Scale, Term, Total
 
 Contest = Bar | Top
@@ -50,6 +51,7 @@ class Shape:
     """A branch goes by the number of its first node."""
 
     def __init__(self, rules: Rules, plan: Plan) -> None:
+        plan = separated(plan)
         self.rules, self.plan, self.nodes = rules, plan, plan.nodes
         self.children: list[list[int]] = [[] for _ in plan.nodes]
         self.below = [{number} for number in range(len(plan.nodes))]

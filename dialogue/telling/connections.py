@@ -11,7 +11,7 @@ from dialogue.response import Grammar, GroundedResponse, Sentence, Status
 from dialogue.telling.account import Account, Strand, Value
 from dialogue.telling.blanks import Blanks
 from dialogue.telling.grammars import tell
-from dialogue.telling.nouns import names
+from dialogue.telling.names import names
 from dialogue.telling.outline import Passage
 from dialogue.telling.pages import Page
 from dialogue.telling.support import Support
@@ -36,7 +36,7 @@ def answer_connection(lookup: Lookup, connection: Connection, grammar: Grammar) 
     blanks = Blanks(lookup)
     support = Support(lookup, blanks, [Row((), (tuple(path),)) for path in paths])
     triples = support.triples()
-    both = " and ".join(names(lookup, [term], exact=False)[0] for term in ends)
+    both = " and ".join(names(lookup, (term,), exact=False) for term in ends)
     sentences = [Sentence(text=one_line(remark), essential=True) for remark in connection.remarks]
     sentences.append(Sentence(text=_summary(search, both, len(paths), grammar), essential=True))
     cells = {
@@ -47,7 +47,7 @@ def answer_connection(lookup: Lookup, connection: Connection, grammar: Grammar) 
         wording = Grammar.NARRATIVE if index and grammar is Grammar.FORMAL else grammar
         text = _told(lookup, fact, cells[fact][2], wording)
         sentences.append(Sentence(text=text, fact_ids=[fact_id(fact)], essential=fact in paths[0]))
-    exact = " and ".join(names(lookup, [term], exact=True)[0] for term in ends)
+    exact = " and ".join(names(lookup, (term,), exact=True, with_kind=True) for term in ends)
     response = GroundedResponse(
         status=Status.ANSWERED if paths else Status.EMPTY,
         grammar=grammar,

@@ -10,6 +10,7 @@ from dialogue.telling.blanks import Blanks
 from dialogue.telling.evidence import MOST_FACTS, grounded
 from kg import Inference, Row, Term, Triple
 from kg.provenance import fact_id
+from kg.query.rows import Tally
 
 INFERRED = "inferred"
 
@@ -31,17 +32,27 @@ class Support:
     """The facts behind some rows, the earlier rows first. Up to MOST_FACTS are cited."""
 
     def __init__(
-        self, lookup: Lookup, blanks: Blanks, rows: Sequence[Row], rivals: Iterable[Triple] = ()
+        self,
+        lookup: Lookup,
+        blanks: Blanks,
+        rows: Sequence[Row],
+        rivals: Iterable[Triple] = (),
+        tally: Tally | None = None,
     ) -> None:
         self._lookup, self._blanks, self._rows = lookup, blanks, rows
         self._ids: dict[Triple, str] = {}
         every = dict.fromkeys(rivals)
+        if tally and tally.weakest:
+            every[tally.weakest] = None
         for triple in chain.from_iterable(map(facts_of, rows)):
             if isinstance(triple, Inference) and triple not in every:
                 # Premises come first, so that an inference is never cited without them.
                 every.update(dict.fromkeys(stored(triple.premises)))
             every[triple] = None
         self.count = len(every)
+        if tally:
+            inferred = sum(isinstance(triple, Inference) for triple in every)
+            self.count = max(self.count, tally.facts + inferred)
         self._cited = list(islice(every, MOST_FACTS))
         self._facts = lookup.snapshot.facts(stored(self._cited))
         self._doubted = {t: f.confidence for t, f in self._facts.items() if f.confidence < 1}
@@ -54,7 +65,10 @@ class Support:
     def triples(self, known: Mapping[Term, str] | None = None) -> list[GroundedTriple]:
         """`known` holds labels that need not be looked up again."""
         terms, labels = set(_terms(self._cited)), dict(known or {})
-        labels |= self._lookup.snapshot.names.labels(terms - labels.keys())
+        vocabulary = self._lookup.vocabulary
+        labels |= {term: vocabulary[term] for term in terms - labels.keys() if term in vocabulary}
+        if missing := terms - labels.keys():
+            labels |= self._lookup.snapshot.names.labels(missing)
         labels |= {term: self._blanks.wording(term).text for term in terms - labels.keys()}
         cited = {triple: grounded(fact, labels) for triple, fact in self._facts.items()}
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
@@ -21,10 +21,11 @@ from dialogue.telling.evidence import Dispute, disputes_on
 from dialogue.telling.grammars import closed, notes
 from dialogue.telling.nouns import Nouns
 from dialogue.telling.pages import MOST_ROWS, Page
-from dialogue.telling.plans import interpretation_of, statement, topic
+from dialogue.telling.plans import interpreted, statement, topic
 from dialogue.telling.support import Support, facts_of, stored
 from dialogue.telling.values import worded
 from kg import Row, Sort, Term, Total, to_sparql
+from kg.query.rows import Tally, Totalled
 from kg.text import one_line
 from kg.words import counted
 
@@ -50,17 +51,18 @@ def answer_plan(
     found = lookup.snapshot.run(query) if rows is None else rows
     found = [row for row in found if any(row.values)]
     blanks, nouns, is_cut = Blanks(lookup), Nouns(lookup, plan), len(found) > limit
+    tally = found[0].tally if found and isinstance(found[0], Totalled) else None
     lines, labels = _lines(lookup, blanks, found[:limit])
     if not query.order and len(lines) > 1:
         lines.sort(key=_natural_order)
     question = GroundedResponse(
-        interpretation=interpretation_of(lookup, plan),
+        interpretation=interpreted(nouns),
         sparql=to_sparql(replace(query, limit=limit if is_cut else None)),
         columns=nouns.headings() or ["answer"],
         truncated=is_cut,
         revision=lookup.snapshot.revision,
     )
-    table = _Table(Branches(nouns, exact=False), blanks, question, lines, labels)
+    table = _Table(Branches(nouns, exact=False), blanks, question, lines, labels, tally)
     return table.next_page(grammar)
 
 
@@ -73,6 +75,7 @@ class _Table:
     question: GroundedResponse
     lines: Sequence[_Line]
     labels: Mapping[Term, str]
+    tally: Callable[[], Tally] | None
     offset: int = 0
 
     @property
@@ -87,7 +90,8 @@ class _Table:
         rows = [line.row for line in covered]
         disputed = self._disputes(rows)
         rivals = (fact.triple for each in disputed for _, fact in each.rivals)
-        support = Support(self.words.nouns.lookup, self.blanks, rows, rivals)
+        tally = self.tally() if self.tally and not self.offset else None
+        support = Support(self.words.nouns.lookup, self.blanks, rows, rivals, tally)
         row_facts = [support.ids(row) for row in rows]
         told = list(dict.fromkeys(each for ids in row_facts[:_PAGE] for each in ids))
         text, table = self._wording(shown, grammar)

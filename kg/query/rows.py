@@ -1,5 +1,6 @@
 """What running a query gives."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Self
 
 from kg.terms import Term, Triple
@@ -27,3 +28,16 @@ class Row(NamedTuple):
 
     values: tuple[Term, ...]
     supports: tuple[tuple[Triple, ...], ...]
+
+
+class Tally(NamedTuple):
+    """The stored facts behind a whole result, listed or not."""
+
+    facts: int
+    weakest: Triple | None  # the least trusted, if any is in doubt
+
+
+class Totalled(Row):
+    """A row of a result whose totals rest on very many facts, so that it may list only some."""
+
+    tally: Callable[[], Tally]

@@ -105,7 +105,7 @@ class _Writer:
             bound.update(bound_by([maybe]))
         inner = _within(outside, bound, sure)
         for test in group.filters:
-            if isinstance(test, OneOf) and test.var in sure - outside.given:
+            if isinstance(test, OneOf) and test.terms and test.var in sure - outside.given:
                 terms = " ".join(dict.fromkeys(test.terms))
                 body.append(f"VALUES {names[test.var].text} {{ {terms} }}")
             else:
@@ -181,7 +181,7 @@ def _test(test: OneOf | InLanguage | Compare | Differs | Bound, names: Names) ->
     var = names[test.var].text
     match test:
         case OneOf(_, terms):
-            return " || ".join(f"sameTerm({var}, {term})" for term in terms) or "false"
+            return " || ".join(f"sameTerm({var}, {term})" for term in terms) or "1 = 0"
         case InLanguage(_, language):
             return f'!isLiteral({var}) || LCASE(LANG({var})) IN ("", {Term.literal(language)})'
         case Differs(_, other):

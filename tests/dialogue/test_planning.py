@@ -226,6 +226,16 @@ CASES = {
         ),
         "Di",
     ),
+    "above the average of its own tree": (
+        plan(
+            SINGER,
+            ALBUMS,
+            child(1, ex.sales),
+            bars=(Bar(0, M(2, AVERAGE), Check(Op.GT, M(2, AVERAGE))),),
+        ),
+        "Cy",
+    ),
+    "no name fits": (plan(Node(kind=ex.Album, tests=over("z", Op.STARTS))), ""),
     "ties": (plan(SINGER, child(0, ex.age), tops=(Top(0, M(1), descending=False),)), "Ann; Bob"),
     "tops in turn": (
         plan(SINGER, child(0, ex.age), ALBUMS, tops=(Top(0, M(1), False), Top(0, M(2, COUNT)))),

@@ -6,6 +6,7 @@ import pytest
 
 from akh.answers import answer_json
 from akh.chat import screen
+from akh.terminal import wrapped
 from dialogue import Conversation, Grammar, OutboundMessage, ResponseDetail, ground_query
 from dialogue.plan import Connection, Measure, Node, Sorting, Top
 from dialogue.planning import query_of
@@ -13,6 +14,7 @@ from dialogue.telling.columns import aligned
 from dialogue.telling.connections import answer_connection
 from dialogue.telling.plans import interpretation_of
 from dialogue.telling.tables import answer_plan
+from kg import Scale
 from tests.dialogue.test_planning import (
     ALBUMS,
     CASES,
@@ -25,6 +27,7 @@ from tests.dialogue.test_planning import (
     ex,
     holder,
     named,
+    over,
     plan,
 )
 
@@ -65,9 +68,58 @@ def test_an_interpretation_shows_every_part(graph):
         order=(Sorting(Measure(2), descending=True),),
     )
     assert interpretation_of(graph().lookup, asked) == (
-        "nick and age of each singer whose country is France (country) and that has no album,"
-        " sorted by age, descending"
+        "nick and age of each singer in France that has no album, sorted by age, descending"
     )
+
+
+LINKS = """
+:s a :Student . :d a :Dorm . :g a :Amenity . :l a :LivesIn ; :student :s ; :dorm :d .
+:h a :HasAmenity ; :dorm :d ; :amenity :g . :s :dateFrom "2008-01-02" .
+:f :directedBy :p ; :writtenBy :w .
+"""
+
+
+@pytest.mark.parametrize(
+    ("asked", "expected"),
+    [
+        (
+            plan(
+                Node(kind=ex.Student),
+                holder(0, ex.student),
+                child(1, ex.dorm),
+                holder(2, ex.dorm, kind=ex.HasAmenity),
+                child(3, ex.amenity),
+                tops=(Top(2, Measure(4, COUNT)),),
+            ),
+            "students that live in the dorm with the most amenities",
+        ),
+        (
+            plan(Node(), holder(0, ex.directedBy), child(1, ex.writtenBy, tests=named(ex.w))),
+            "directors of the things written by w",
+        ),
+        (
+            plan(Node(), child(0, ex.dateFrom, tests=over("2007-12~", scale=Scale.TEXT))),
+            "students whose date from is after 2007-12",
+        ),
+    ],
+)
+def test_plain_wordings(graph, asked, expected):
+    assert interpretation_of(graph(LINKS).lookup, asked) == expected
+
+
+def test_a_large_total_counts_and_weighs_every_fact(load, graph):
+    load("many.ttl", "".join(f":s{n} :age {n} ." for n in range(2_500)))
+    load("weak.ttl", ":z :age 1 .", confidence=0.5)
+    asked = plan(Node(), child(0, ex.age), columns=(Measure(0, COUNT),))
+    response = answer(graph(":a :likes :b ."), asked)
+    assert (response.rows, response.fact_count, response.confidence) == ([["2501"]], 2_501, 0.5)
+
+
+def test_the_terminal_folds_prose_but_no_table(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "30")
+    table = aligned(["la " * 15 + "a", "n"], [["la " * 15 + "b", "1"]])
+    lines = wrapped("\n".join([*table, "la " * 15])).split("\n")
+    assert (lines[:3], len(lines)) == (table, 5)
 
 
 def test_namesakes_read_differently(graph):
@@ -79,8 +131,8 @@ def test_namesakes_read_differently(graph):
 @pytest.mark.parametrize(
     ("name", "grammar", "expected"),
     [
-        ("a constant", "narrative", "The singers whose country is France are Ann and Bob."),
-        ("a constant", "terse", "Singers whose country is France: Ann, Bob."),
+        ("a constant", "narrative", "The singers in France are Ann and Bob."),
+        ("a constant", "terse", "Singers in France: Ann, Bob."),
         ("none", "formal", "According to the record, the singer that has no album is Di."),
         ("yes, none", "narrative", "Yes: Di has no album."),
         ("no", "terse", "No, by what is recorded."),

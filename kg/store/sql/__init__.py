@@ -1,9 +1,10 @@
 """Running a Query on the embedded store."""
 
-from functools import cache
+from functools import cache, partial
 from typing import cast
 
 from kg.query import Aggregate, Count, Group, Pattern, Query, Row
+from kg.query.rows import Totalled
 from kg.query.scales import literal_of
 from kg.store.database import Database
 from kg.store.dictionary import terms_of
@@ -48,6 +49,14 @@ def _rows(statement: Statement, query: Query, block: Block) -> list[Row]:
         [None if row[index] is None else read(row[index]) for row in own]
         for index, read in enumerate(readers, 3)
     ]
-    values = list(zip(*by_column, strict=True))
-    supports = Supports(statement, found, terms).of(own) if supported else [()] * len(own)
-    return list(map(Row, cast(list[tuple[Term, ...]], values), supports))
+    values = cast(list[tuple[Term, ...]], list(zip(*by_column, strict=True)))
+    if not supported:
+        return [Row(each, ()) for each in values]
+    supports = Supports(statement, found, terms)
+    ways = supports.of(own)
+    if not supports.is_large:
+        return list(map(Row, values, ways))
+    rows, tally = list(map(Totalled, values, ways)), partial(supports.tally, own)
+    for row in rows:
+        row.tally = tally
+    return list(rows)

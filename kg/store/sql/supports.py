@@ -3,12 +3,13 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import Any
 
 from kg.query import Inference
+from kg.query.rows import Tally
 from kg.store.database import listed
 from kg.store.dictionary import terms_of
 from kg.store.sql.reach import chains
@@ -17,6 +18,7 @@ from kg.terms import Term, Triple
 
 Way = tuple[Triple, ...]
 _REPEATS = 50_000  # facts of subselects that one result may list more than once
+_FEW = 500  # facts that a reader of totals can be left to look through
 _NOT_A_FACT = re.compile("[qr(]")
 _triple = partial(tuple.__new__, Triple)  # twice as fast as Triple()
 
@@ -35,6 +37,7 @@ class Supports:
         self._statement = statement
         self._terms = {**terms, **{number: term for term, number in statement.ids.items()}}
         self._texts = {f"{row[0]}:{row[1]}": row[2] or "" for row in found}
+        self._whole: dict[str, str] = {}  # the texts that were cut
         self._facts: dict[str, Triple] = {}
         self._chains: dict[str, Way] = {}
         self._lent: dict[str, tuple[Way, Way]] = {}  # a row's first way, and all its facts
@@ -43,18 +46,42 @@ class Supports:
 
     def of(self, rows: Sequence[Any]) -> list[tuple[Way, ...]]:
         names = [f"{row[0]}:{row[1]}" for row in rows]
-        words = self._words(names)
+        words = self._words(names, self._bounded)
         implied = [word[1:] for word in words if word[0] == "="]
         self._look_up([word for word in words if word[0].isdigit()] + implied)
         self._find_stated(implied)
         self._find_chains([word for word in words if word[0] == "r"])
         return list(map(self._row, names))
 
-    def _words(self, rows: list[str]) -> set[str]:
+    @property
+    def is_large(self) -> bool:
+        has_totals = any(self._statement.selects.values())
+        return has_totals and (bool(self._whole) or len(self._facts) > _FEW)
+
+    def tally(self, rows: Sequence[Any]) -> Tally:
+        """By ids alone, which is far cheaper than listing the facts."""
+        names = [f"{row[0]}:{row[1]}" for row in rows]
+        words = self._words(names, lambda row: self._whole.get(row) or self._texts[row])
+        facts = {word for word in words if word[0].isdigit()}
+        for table, pairs in _ends([word for word in words if word[0] == "r"]).items():
+            facts.update(*chains(self._statement, table, pairs).values())
+        ordered = sorted(facts)
+        doubted = self._statement.db.column(
+            f"""SELECT j.key FROM json_each(?) j CROSS JOIN assertion a
+                ON a.s = j.value ->> 0 AND a.p = j.value ->> 1 AND a.o = j.value ->> 2
+                WHERE {self._statement.view.holds()} GROUP BY j.key
+                HAVING max(a.confidence) < 1 ORDER BY max(a.confidence), j.key LIMIT 1""",
+            f"[[{'],['.join(ordered).replace('.', ',')}]]",
+        )
+        weakest = [ordered[index] for index in doubted]
+        self._look_up(weakest)
+        return Tally(len(facts), self._facts[weakest[0]] if weakest else None)
+
+    def _words(self, rows: list[str], text_of: Callable[[str], str]) -> set[str]:
         """The words in these rows' ways, and in those of the rows that they use."""
         words: set[str] = set()
         while rows:
-            new = set(" ".join(map(self._bounded, rows)).replace(",", "").split()) - words
+            new = set(" ".join(map(text_of, rows)).replace(",", "").split()) - words
             rows = [word for word in new if word[0] == "q"]
             words |= new
         return words
@@ -63,6 +90,7 @@ class Supports:
         text: str = self._texts[row]
         most = self._statement.selects[row.partition(":")[0]]
         if most and text.count(",") >= most:
+            self._whole[row] = text
             text = self._texts[row] = ",".join(islice(dict.fromkeys(text.split(",")), most))
         return text
 
@@ -85,12 +113,7 @@ class Supports:
             self._stated = {words[index] for index in indexes}
 
     def _find_chains(self, words: list[str]) -> None:
-        wanted: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
-        for word in words:
-            table, _, ends = word.partition(":")
-            near, far = map(int, ends.split("."))
-            wanted[table][near, far] = word
-        for table, pairs in wanted.items():
+        for table, pairs in _ends(words).items():
             reach, forward = self._statement.reaches[table]
             found = chains(self._statement, table, pairs)
             self._look_up(list(set(chain.from_iterable(found.values()))))
@@ -142,3 +165,13 @@ class Supports:
             self._spare -= len(whole)
         borrowed.add(row)
         return whole
+
+
+def _ends(words: list[str]) -> dict[str, dict[tuple[int, int], str]]:
+    """The words for chains, by table and by their two ends."""
+    found: dict[str, dict[tuple[int, int], str]] = defaultdict(dict)
+    for word in words:
+        table, _, ends = word.partition(":")
+        near, far = map(int, ends.split("."))
+        found[table][near, far] = word
+    return found

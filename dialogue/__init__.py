@@ -4,6 +4,7 @@ from dialogue.channel import Grounded, OperatorChannel, OutboundMessage, Text
 from dialogue.commands import Command
 from dialogue.conversation import Conversation
 from dialogue.ground import ground_query
+from dialogue.lesson import Lesson
 from dialogue.response import (
     Citation,
     Conflict,
@@ -15,9 +16,13 @@ from dialogue.response import (
     Status,
 )
 from dialogue.state import ConversationState, ConversationTurn, Speaker
+from dialogue.teaching.evaluating import Outcome, evaluate
+from dialogue.teaching.examples import Example, Verdict
+from dialogue.teaching.learning import Learned, learn
 
 __all__ = [
     "Citation", "Command", "Conflict", "Conversation", "ConversationState", "ConversationTurn",
-    "Gap", "Grammar", "Grounded", "GroundedResponse", "GroundedTriple", "OperatorChannel",
-    "OutboundMessage", "ResponseDetail", "Speaker", "Status", "Text", "ground_query",
+    "Example", "Gap", "Grammar", "Grounded", "GroundedResponse", "GroundedTriple", "Learned",
+    "Lesson", "OperatorChannel", "OutboundMessage", "Outcome", "ResponseDetail", "Speaker",
+    "Status", "Text", "Verdict", "evaluate", "ground_query", "learn",
 ]  # fmt: skip

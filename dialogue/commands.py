@@ -11,6 +11,7 @@ from dialogue.english.text import quoted
 from dialogue.reading import Reading
 from dialogue.rendering import render_evidence
 from dialogue.response import Grammar, GroundedResponse, Path, ResponseDetail, Status
+from dialogue.teaching.commands import forget, teach, vocabulary
 from dialogue.telling.pages import ESSENTIAL, answer
 from kg import InputError
 from kg.provenance import confidence_level
@@ -137,5 +138,9 @@ COMMANDS = (
     Command("confidence", "", "say how sure the last answer is", _confidence),
     Command("sources", "", "list the graph's sources", _sources),
     Command("remember", "S | P | O", "store a fact under your name", _remember),
+    Command("alias", "WORD = NAME", "teach another word for a thing or property", teach),
+    Command("define", "PHRASE = MEANING", "teach a phrase, in the graph's words", teach),
+    Command("vocabulary", "", "list what has been taught", vocabulary),
+    Command("forget", "PHRASE", "withdraw what a phrase was taught to mean", forget),
     Command("clear", "", "forget the conversation", _clear),
 )

@@ -6,13 +6,23 @@ from functools import lru_cache
 
 from dialogue.composing import costs
 from dialogue.composing.lattice import Lattice
-from dialogue.composing.phrases import Glue, Meaning, Phrase, Property, Things, Use
+from dialogue.composing.phrases import (
+    REQUEST,
+    Category,
+    Glue,
+    Meaning,
+    Phrase,
+    Property,
+    Things,
+    Use,
+)
 from dialogue.composing.voice import uses
 from dialogue.english.text import singular
-from dialogue.lesson import OTHERS_ONLY, Lesson
-from dialogue.understanding.lexicon import Lexicon
+from dialogue.english.verbs import BE, DO
+from dialogue.lesson import GAP, OTHERS_ONLY, Lesson
+from dialogue.understanding.lexicon import Lexicon, stems
 from dialogue.understanding.mentions import Mention, Question, Span, find_mentions
-from dialogue.understanding.tokens import tokenise
+from dialogue.understanding.tokens import WH_WORDS, tokenise
 from kg.words import name_key
 
 _MOST_WAYS = 4  # to take one meaning
@@ -20,13 +30,18 @@ Way = tuple[float, tuple[Meaning, ...]]
 
 
 def taught_phrases(question: Question, lessons: Iterable[Lesson]) -> Iterator[Phrase]:
-    for span, lesson in _occurrences(question, lessons):
+    for span, lesson in occurrences(question, lessons):
         cost = costs.TAUGHT + costs.LONGER_NAME * (len(span.positions) - 1)
+        if GAP in lesson.phrase:
+            yield from _around(question, span, lesson, cost)
+            continue
         if not lesson.meaning:
             yield Phrase(*span, (Glue("<taught>"),), cost - costs.TAUGHT)
         for more, meanings in ways_to_take(question.lexicon, lesson.meaning):
             first = meanings[0]
-            if len(meanings) == 1 and isinstance(first, Property) and first.forward:
+            if lesson.meaning in WH_WORDS and span.start:  # "it was written by this person"
+                yield Phrase(*span, (*meanings, Glue(REQUEST)), cost + more)
+            elif len(meanings) == 1 and isinstance(first, Property) and first.forward:
                 for use, forward, doubt in uses(question, span, first.field):
                     own = first._replace(use=use, forward=forward)
                     yield Phrase(*span, (own,), cost + more + doubt)
@@ -34,15 +49,29 @@ def taught_phrases(question: Question, lessons: Iterable[Lesson]) -> Iterator[Ph
                 yield Phrase(*span, meanings, cost + more)
 
 
+def _around(question: Question, tail: Span, lesson: Lesson, cost: float) -> Iterator[Phrase]:
+    """`Where does X work` is `what is the employer of X`."""
+    end = len(phrase_key(lesson.phrase)[0])
+    end += end < tail.start and question.tokens[end].word in BE | DO
+    for more, meanings in ways_to_take(question.lexicon, lesson.meaning):
+        asking = (*map(Glue, ("what", "is", "the")), *meanings, Glue("of"))
+        yield Phrase(0, end, asking, costs.TAUGHT + costs.LONGER_NAME + more)
+        # As an echo, the tail is passed over only in a reading that has the meaning.
+        terms = [each.field.predicate for each in meanings if isinstance(each, Property)]
+        terms += (each.kind for each in meanings if isinstance(each, Category) and each.kind)
+        if echoes := frozenset(w for t in terms for w in stems(question.lexicon.lookup.label(t))):
+            yield Phrase(*tail, (Glue("<taught>", echoes),), cost)
+
+
 def is_taught(question: Question, lessons: Iterable[Lesson]) -> bool:
     """Whether it has a taught phrase that is more than a name."""
     named = {mention.span for mention in question.things if mention.match is None}
-    return any(span not in named for span, _ in _occurrences(question, lessons))
+    return any(span not in named for span, _ in occurrences(question, lessons))
 
 
 def add_taught_names(question: Question, lessons: Iterable[Lesson]) -> None:
     """Another name for a thing serves wherever its own would, in a description too."""
-    for span, lesson in _occurrences(question, lessons):
+    for span, lesson in occurrences(question, lessons):
         for _, (first, *rest) in ways_to_take(question.lexicon, lesson.meaning)[:1]:
             if isinstance(first, Things) and not rest:
                 question.things += (Mention(span, t, question.typed(span)) for t in first.terms)
@@ -63,23 +92,41 @@ def ways_to_take(lexicon: Lexicon, meaning: str) -> list[Way]:
             for cost, meanings in sorted(ways[start], key=lambda way: way[0])[: 2 * _MOST_WAYS]:
                 ways[phrase.end].append((cost + phrase.cost + doubt, meanings + phrase.meanings))
     best = sorted(ways[size], key=lambda way: way[0])[:_MOST_WAYS] if size else []
-    return [(cost - best[0][0], way) for cost, way in best if cost < best[0][0] + costs.RELATIVE]
+    close = (way for way in best if way[0] < best[0][0] + costs.RELATIVE)
+    return [(cost - best[0][0], _of_its_kind(meanings)) for cost, meanings in close]
 
 
-def _occurrences(question: Question, lessons: Iterable[Lesson]) -> Iterator[tuple[Span, Lesson]]:
-    words = [None if token.quoted else _key(token.word) for token in question.tokens]
+def _of_its_kind(meanings: tuple[Meaning, ...]) -> tuple[Meaning, ...]:
+    """In `city with population over 9`, the population is the city's, whatever follows."""
+    match meanings:
+        case (Category(ends) as kind, *rest):
+            for n, each in enumerate(rest):
+                if isinstance(each, Property) and each.forward and each.holders & ends:
+                    rest[n] = each._replace(holders=each.holders & ends)
+                if isinstance(each, Property | Category):
+                    return kind, *rest
+    return meanings
+
+
+def occurrences(question: Question, lessons: Iterable[Lesson]) -> Iterator[tuple[Span, Lesson]]:
+    """Where each phrase stands; for one with a gap, the part after that."""
+    words = tuple(None if token.quoted else word_key(token.word) for token in question.tokens)
     for lesson in lessons:
-        wanted = _keys(lesson.phrase)
-        if wanted and wanted[0] in words and lesson != OTHERS_ONLY:
-            for start in range(len(words)):
+        opening, wanted = phrase_key(lesson.phrase)
+        is_possible = wanted and wanted[0] in words and words[: len(opening)] == opening
+        if is_possible and lesson != OTHERS_ONLY:
+            for start in range(len(opening), len(words)):
                 if words[start : start + len(wanted)] == wanted:
                     yield Span(start, start + len(wanted)), lesson
 
 
 @lru_cache(maxsize=20_000)
-def _keys(phrase: str) -> list[str]:
-    return [_key(token.word) for token in tokenise(phrase)]
+def phrase_key(phrase: str) -> tuple[tuple[str, ...], ...]:
+    """The words before its gap, if it has one, and the rest."""
+    parts = phrase.rpartition(GAP)[::2]
+    return tuple(tuple(word_key(token.word) for token in tokenise(part)) for part in parts)
 
 
-def _key(word: str) -> str:
+@lru_cache(maxsize=20_000)
+def word_key(word: str) -> str:
     return name_key(singular(word))

@@ -1,8 +1,71 @@
-"""Lessons as facts."""
+"""Lessons as facts. docs/teaching.md describes the format, which is released."""
 
-from dialogue.lesson import Lesson
+import json
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from dialogue.composing.taught import phrase_key
+from dialogue.lesson import TAUGHT, Lesson
 from dialogue.lookup import Lookup
+from kg import Derivation, Engine, Role, Term, Triple
+from kg.vocabulary import RDF
+
+# A blank node and a JSON text, because an IRI or a bare phrase would be a name in the graph.
+_VOCABULARY = Term("_:vocabulary")
 
 
+class Entry(NamedTuple):
+    lesson: Lesson
+    sources: tuple[str, ...]
+    fact_id: str
+
+
+@lru_cache(maxsize=2)
+def entries_in(lookup: Lookup) -> tuple[Entry, ...]:
+    entries = []
+    for triple, fact in lookup.snapshot.facts(lookup.triples(None, [TAUGHT])).items():
+        sources = {a.source.name for a in fact.assertions if a.source.role is Role.VOCABULARY}
+        if sources and (lesson := _lesson(triple.object)):
+            entries.append(Entry(lesson, tuple(sorted(sources)), fact.id))
+    return tuple(sorted(entries))
+
+
+@lru_cache(maxsize=2)
 def lessons_in(lookup: Lookup) -> tuple[Lesson, ...]:
-    return ()
+    return tuple(entry.lesson for entry in entries_in(lookup))
+
+
+def add_lesson(engine: Engine, lesson: Lesson) -> None:
+    source = f"taught:{engine.actor}"
+    engine.add([_triple(lesson)], source, derivation=Derivation.OPERATOR, role=Role.VOCABULARY)
+
+
+def replace_lessons(engine: Engine, source: str, lessons: Iterable[Lesson]) -> None:
+    statements = [(*_triple(lesson), None, None, 1.0) for lesson in lessons]
+    engine.replace({source: statements}, derivation=Derivation.LEARNED, role=Role.VOCABULARY)
+
+
+def withdraw_phrase(engine: Engine, lookup: Lookup, phrase: str) -> list[Lesson]:
+    """Gives the lessons that it had."""
+    entries = [e for e in entries_in(lookup) if phrase_key(e.lesson.phrase) == phrase_key(phrase)]
+    for entry in entries:
+        engine.retract(entry.fact_id, reason="forgotten")
+    return [entry.lesson for entry in entries]
+
+
+def _triple(lesson: Lesson) -> Triple:
+    text = json.dumps(lesson._asdict(), ensure_ascii=False)
+    return Triple(_VOCABULARY, TAUGHT, Term.literal(text, RDF.JSON.value))
+
+
+def _lesson(value: Term) -> Lesson | None:
+    """None for what a later version, or another program, may have written."""
+    try:
+        parsed = json.loads(value.value)
+    except ValueError:
+        return None
+    match parsed:
+        case {"phrase": str(phrase), "meaning": str(meaning)}:
+            return Lesson(phrase, meaning)
+    return None

@@ -1,0 +1,41 @@
+"""Examples as a regression test."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from dialogue.conversation import Conversation
+from dialogue.intents import CommandIntent, classify
+from dialogue.response import GroundedResponse, Status
+from dialogue.teaching.examples import Example, Verdict
+from dialogue.telling.pages import MOST_ROWS
+from kg import Engine
+
+_WRITING = {"remember", "alias", "define", "forget"}
+
+
+class Outcome(NamedTuple):
+    example: Example
+    verdict: Verdict
+    response: GroundedResponse
+
+
+def evaluate(engine: Engine, examples: Iterable[Example]) -> Iterator[Outcome]:
+    """Asks each in turn. Changes nothing."""
+    conversations: dict[str, Conversation] = {}
+    for example in examples:
+        conversation = Conversation(engine, limit=max(MOST_ROWS, len(example.expected)))
+        if example.dialogue is not None:
+            conversation = conversations.setdefault(example.dialogue, conversation)
+        intent = classify(example.question)
+        if isinstance(intent, CommandIntent) and intent.name in _WRITING:
+            response = GroundedResponse.saying("An example may not write.", Status.NOT_UNDERSTOOD)
+        else:
+            response = conversation.ask(example.question)
+        yield Outcome(example, _verdict(example, response), response)
+
+
+def _verdict(example: Example, response: GroundedResponse) -> Verdict:
+    if response.status not in (Status.ANSWERED, Status.EMPTY):
+        return Verdict.ABSTAINED
+    is_right = not response.truncated and example.is_answered_by(response.rows)
+    return Verdict.RIGHT if is_right else Verdict.WRONG

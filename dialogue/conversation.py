@@ -48,6 +48,7 @@ class Conversation:
         self.channel = channel or OperatorChannel()
         self.commands = {command.name: command for command in (*COMMANDS, *commands)}
         self._limit = limit
+        self._most = max(limit, MOST_ROWS)  # the prose tells of rows beyond a small limit
 
     def say(self, text: str) -> OutboundMessage:
         """Takes a turn, and sends the reply through the channel as well as returning it."""
@@ -81,16 +82,19 @@ class Conversation:
         if isinstance(meaning, Connection):
             return self._turn_to(answer_connection(lookup, meaning, state.grammar), path, None)
         plan, draft = meaning.composed.plan, meaning.composed.draft
-        page = answer_plan(lookup, plan, state.grammar, self._limit, meaning.rows)
+        page = answer_plan(lookup, plan, state.grammar, self._most, meaning.rows)
         about = _only(draft.named_things()) or _only(page.things)
         response = self._turn_to(page, path, Reading(about) if about else None)
         state.draft = draft
-        return response
+        if len(response.rows) <= self._limit:
+            return response
+        cut = {name: getattr(response, name)[: self._limit] for name in ("rows", "row_facts")}
+        return response.model_copy(update={**cut, "truncated": True})
 
     def _turn_to(self, page: Page, path: Path, reading: Reading | None) -> GroundedResponse:
         state, lookup = self.state, self.lookup()
         labels = lookup.snapshot.names.labels(page.things)
-        state.topic = reading and Referent(reading.subject, lookup.label(reading.subject))
+        state.topic = Referent(reading.subject, lookup.label(reading.subject)) if reading else None
         state.answered = tuple(Referent(term, labels.get(term, "")) for term in page.things)
         state.listed = page.things if len(page.things) > 1 else state.listed
         state.reading, state.draft = reading, None
@@ -140,7 +144,7 @@ class Conversation:
         if not lookup.schema.properties:
             return GroundedResponse.saying("The graph is empty. Load a file first.", Status.UNKNOWN)
         try:
-            understood = interpret(text, lexicon, lessons_in(lookup), self.state, self._limit)
+            understood = interpret(text, lexicon, lessons_in(lookup), self.state, self._most)
             if len(understood.meanings) != 1 or _is_doubtful(understood.meanings[0]):
                 return self._abstain(understood)
             response = self._tell(understood.meanings[0], understood.path)

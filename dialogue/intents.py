@@ -8,7 +8,7 @@ _SPOKEN = {
     "grammar": r"(?:set|change) (?:the )?grammar(?: to)?(?: (\S+))?",
     "more": r"(?:(?:tell|show) me )?more(?: about (?:it|that))?|go on|continue|what else|next",
     "why": r"why|how do you know(?: that)?",
-    "confidence": r"how (?:sure|certain|confident) are you(?: (?:of|about) (?:that|it))?|are you sure",
+    "confidence": r"how (?:sure|certain|confident) are you(?: \w+ (?:that|it))?|are you sure",
     "help": r"help|what can (?:you do|i ask)",
 }
 _PLEASANTRIES = {

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from dialogue.composing.choosing import Tried
 from dialogue.composing.composer import compose
 from dialogue.composing.following import draft_of
-from dialogue.composing.lattice import terrain_for
 from dialogue.composing.taught import add_taught_names, is_taught
+from dialogue.composing.terrain import terrain_for
 from dialogue.lesson import Lesson
 from dialogue.plan import Connection
 from dialogue.planning import rules_for
@@ -24,7 +24,8 @@ from dialogue.understanding.rules import could_be_simple
 from dialogue.understanding.tokens import DESCRIBING
 
 _LIKELY = 1.0  # the cost below which a composed reading displaces a simple one
-_SINGULAR = {"it", "its", "he", "she", "him", "her", "his"}
+_PERSONAL = {"he", "she", "him", "her", "his"}
+_SINGULAR = {"it", "its", *_PERSONAL}
 
 
 class Understood(NamedTuple):
@@ -61,6 +62,9 @@ def _attempt(
         or (finds_something(lookup, each) and not rules_for(lookup).adds_to(each.predicate))
         for each in readings
     )
+    if _PERSONAL.intersection(words) and not state.draft and len(question.things) == 0:
+        state = ConversationState() if not readings else state  # the topic is no person
+        is_whole = True
     picked = list(ordinals(question, state.listed))
     if readings and is_whole and (picked or not (is_edit or is_taught(question, lessons))):
         return Understood(question, readings, path)

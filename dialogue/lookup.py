@@ -6,6 +6,7 @@ from functools import cached_property
 
 from dialogue.english.phrases import Phrase, phrase_for
 from dialogue.english.text import common_noun
+from dialogue.lesson import without_lessons
 from kg import OneOf, Pattern, Query, Snapshot, Sort, Term, Triple, Var
 from kg.text import one_line
 from kg.vocabulary import OWL, RDF, RDFS, SKOS
@@ -22,7 +23,7 @@ class Lookup:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
-        self.schema = snapshot.schema
+        self.schema = without_lessons(snapshot.schema)
         self._phrases: dict[tuple[Term, bool | None], Phrase] = {}
 
     @cached_property

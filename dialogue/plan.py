@@ -62,7 +62,7 @@ class Top(NamedTuple):
     scope: int
     measure: Measure
     descending: bool = True
-    count: int | None = None  # None for the first, and all that tie with it
+    count: int | None = None  # type: ignore[assignment]  # None for the first, and all that tie with it
     within: bool = False
 
 

@@ -19,8 +19,8 @@ _PARTICLES = {"from": KIN["source"], "to": KIN["destination"]}
 
 class Placed(NamedTuple):
     draft: Draft
-    index: int
-    anchor: int  # the same as `index` when no step was taken
+    spot: int
+    anchor: int  # the same as `spot` when no step was taken
 
 
 def anchors(draft: Draft, is_verb: bool = False) -> dict[int, float]:
@@ -60,7 +60,7 @@ def placements(
     draft: Draft,
     ends: int,
     *,
-    beside: bool,
+    beside: bool = False,
     is_verb: bool = False,
     links: frozenset[tuple[Term, bool]] | None = None,
 ) -> Iterator[Placed]:
@@ -70,47 +70,41 @@ def placements(
         yield Placed(grown, index, index)
         return
     is_fresh = draft.waiting.negated or "or" in draft.cue
-    ways: list[tuple[float, int, Route | None]] = []
+    ways: list[tuple[float, int, Route]] = []
     for anchor, cost in anchors(draft, is_verb).items():
         spot = draft.spots[anchor]
         if is_fresh and not spot.named and anchor not in (0, draft.open, draft.focus):
             cost += costs.AGAINST_GRAMMAR
-        if spot.ends & ends:
-            ways.append((cost, anchor, None))
-        if (
-            goal := ends
-            if beside
-            else ends & ~spot.ends & ~(atlas.untyped if spot.ends & ends else 0)
-        ):
-            routes = atlas.routes(spot.ends, goal)
-            routes = [r for r in routes if links is None or r.steps[-1][:2] in links]
-            if spot.ends == UNCLASSED:  # known only by what leads to it
-                own = {draft.spots[edge].predicate for _, edge, _ in draft.edges(anchor)}
-                own |= {predicate for predicate, _ in spot.links or ()}
-                routes = [route for route in routes if route.steps[0].predicate in own]
-            is_owed = anchor == draft.open and not spot.named and not draft.after_verb
-            for route in routes:  # "the name of X" is X's own, or that of what X points at
-                is_far = len(route.steps) > 1 or route.steps[0].outward
-                doubt = costs.AGAINST_GRAMMAR * (is_far and is_owed and "of" in draft.cue[:1])
-                ways.append((cost + doubt + _fare(draft, route, is_fresh), anchor, route))
-    least = min((cost for cost, _, route in ways if route), default=0.0)
-    for cost, anchor, route in ways:
-        if route is None:
-            yield Placed(
-                draft.narrow(anchor, draft.spots[anchor].ends & ends, cost), anchor, anchor
-            )
-        elif cost <= least + costs.REPEATED:
-            yield _along(atlas, draft, anchor, route, cost)
+        if common := spot.ends & ends:
+            yield Placed(draft.narrow(anchor, common, cost), anchor, anchor)
+        goal = ends if beside or not common else ends & ~spot.ends & ~atlas.untyped
+        for route in _routes(atlas, draft, anchor, goal) if goal else ():
+            if links is None or route.steps[-1][:2] in links:
+                ways.append((cost + _fare(draft, anchor, route, is_fresh), anchor, route))
+    limit = min((way[0] for way in ways), default=0.0) + costs.UNUSUAL
+    yield from (_along(atlas, draft, n, route, cost) for cost, n, route in ways if cost <= limit)
 
 
-def _fare(draft: Draft, route: Route, is_fresh: bool) -> float:
-    """A route through a kind that the tree has already is likely a detour."""
-    cost = route.cost
-    if not is_fresh:
+def _routes(atlas: Atlas, draft: Draft, anchor: int, goal: int) -> list[Route]:
+    spot = draft.spots[anchor]
+    routes = atlas.routes(spot.ends, goal)
+    if spot.ends != UNCLASSED:
+        return routes
+    own = {draft.spots[edge].predicate for _, edge, _ in draft.edges(anchor)}
+    own |= {predicate for predicate, _ in spot.links or ()}  # all that is known of such a thing
+    return [route for route in routes if route.steps[0].predicate in own]
+
+
+def _fare(draft: Draft, anchor: int, route: Route, is_fresh: bool) -> float:
+    cost = route.cost + min(heading(draft, step.predicate) for step in route.steps)
+    if not is_fresh:  # a route through a kind that the tree has already is likely a detour
         known = {spot.ends for spot in draft.spots if not spot.negated}
         cost += costs.REPEATED * sum(step.ends in known for step in route.steps[:-1])
-        cost += costs.DISTANT * (route.steps[-1].ends in known)
-    return cost + min(heading(draft, step.predicate) for step in route.steps)
+        cost += costs.UNLIKELY * (route.steps[-1].ends in known)
+    # "The name of X" is X's own, or that of what X points at.
+    is_owed = anchor == draft.open and not (draft.spots[anchor].named or draft.after_verb)
+    is_far = len(route.steps) > 1 or (route.steps[0].outward and route.steps[0].ends != UNCLASSED)
+    return cost + costs.AGAINST_GRAMMAR * (is_owed and is_far and "of" in draft.cue[:1])
 
 
 def heading(draft: Draft, predicate: Term) -> float:

@@ -33,6 +33,11 @@ class Field:
     holders: int
     values: int = 0
 
+    @property
+    def is_chain(self) -> bool:
+        """Whether it can lead from a kind to the same kind."""
+        return bool(self.holders & self.values)
+
 
 class Step(NamedTuple):
     predicate: Term
@@ -149,9 +154,8 @@ class Atlas:
                     cost = costs.FURTHER_STEP if last else costs.STEP
                     cost += costs.VALLEY * bool(last and last.outward and not outward)
                     named = self.kind_words(ends if outward else here)
-                    cost += costs.ROLE * (
-                        not named.issuperset(stems(self.lookup.phrase(predicate).text))
-                    )
+                    own = stems(self.lookup.phrase(predicate).text)
+                    cost += costs.ROLE * bool(self.classes and not named.issuperset(own))
                     yield Route((*trail.steps, Step(predicate, outward, ends)), trail.cost + cost)
 
     def _narrowed(self, route: Route, goal: int) -> Route:

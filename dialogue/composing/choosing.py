@@ -33,26 +33,30 @@ def choose(lattice: Lattice, readings: Iterable[Composed], limit: int) -> list[T
     for composed in islice(readings, _MOST_TRIED):
         if tried and composed.cost > tried[0].cost + _margin(tried[0]):
             break
-        # That nothing is recorded is no reason to take a word for another.
-        is_looser = tried and composed.draft.guessed > tried[0].composed.draft.guessed + costs.ROLE
-        if (
-            is_looser
-            and composed.cost > tried[0].composed.cost + costs.RIVAL
-            and _finds_nothing(*tried[0][1:3])
-        ):
+        if tried and _is_far_fetched(composed, tried[0]):
             continue
         rows = lookup.snapshot.run(query_of(lookup, composed.plan, limit + 1))
-        cost = composed.cost + costs.EMPTY * _finds_nothing(composed, rows)
-        cost += costs.RANKS_NOTHING * _ranks_nothing(lattice, composed, rows)
+        cost = composed.cost + costs.MISNAMED * _ranks_nothing(lattice, composed, rows)
+        if _finds_nothing(composed, rows):
+            cost += costs.EMPTY if composed.plan.columns else costs.EMPTY / 2
         tried = sorted([*tried, Tried(cost, composed, rows)], key=lambda each: each.cost)
-    close = _distinct(
-        lookup, [each for each in tried if each.cost <= tried[0].cost + _margin(tried[0])]
+    close = [each for each in tried if each.cost <= tried[0].cost + _margin(tried[0])]
+    close = _distinct(lookup, close)
+    if len(close) != 1:
+        return close
+    [only] = close
+    is_void = not only.rows and only.composed.draft.doubt > costs.LOOSE_END
+    return [only._replace(is_doubtful=is_void or only.doubt > costs.DOUBTFUL)]
+
+
+def _is_far_fetched(composed: Composed, best: Tried) -> bool:
+    """That nothing is recorded is no reason to take a word for another, or a longer way round."""
+    draft, first = composed.draft, best.composed.draft
+    is_looser = draft.guessed > first.guessed + costs.ROLE or draft.steps > first.steps + bool(
+        first.columns
     )
-    if len(close) == 1:
-        [only] = close
-        is_void = not only.rows and only.composed.draft.doubt > costs.LOOSE_END
-        return [only._replace(is_doubtful=is_void or only.doubt > costs.DOUBTFUL)]
-    return close
+    is_dearer = composed.cost > first.cost + costs.RIVAL
+    return is_looser and is_dearer and _finds_nothing(best.composed, best.rows)
 
 
 def _margin(best: Tried) -> float:

@@ -101,7 +101,9 @@ class Columns:
         words = self.words(field.predicate)
         if noun == PLACE:
             is_plain = {"location", "located", "place", "address"}.intersection(words)
-            is_place = WHEREABOUTS.intersection(words) or thesaurus.is_place(words[-1])
+            is_place = WHEREABOUTS.intersection(words) or (
+                thesaurus.is_place(words[-1]) and not field.is_chain
+            )
             is_key = not field.values and words[-1] == "id"
             if (
                 is_key

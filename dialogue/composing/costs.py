@@ -25,17 +25,20 @@ STEP = 0.5  # along a property that the question does not name
 FURTHER_STEP = 0.3
 VALLEY = 0.8  # two things joined only by pointing at a third
 ROLE = 0.25  # an unnamed step along "capital", where one along "state" would do
-DISTANT = 0.3  # for each noun passed over to attach to an earlier one
-AGAINST_GRAMMAR = 1.0  # the small words suggest another attachment
+DISTANT = 0.3  # attaching to an earlier noun than the last
 REPEATED = 0.6  # a second mention of the same node
 GUESSED_MEASURE = 0.3  # "older" for age
+
+# How well a rule's reading suits the way that the sentence is built
+HINTED, FAVOURED = -0.4, -0.2
+NUDGE, UNLIKELY, UNUSUAL, AGAINST_GRAMMAR = 0.1, 0.3, 0.6, 1.0
 
 # The whole
 LOOSE_END = 1.2  # something mentioned or implied that then does nothing
 EMPTY = 0.85  # nothing recorded matches
-RANKS_NOTHING = 1.6  # a superlative that was taken for part of a name, and gave several
+MISNAMED = 1.6  # a superlative or a kind taken for part of a name, against the evidence
 
-# A reading is put to the user first if its doubt is above DOUBTFUL; or above UNSURE, and another
-# that costs less than RIVAL more gives another answer.
-UNSURE, DOUBTFUL, RIVAL = 0.8, 2.2, 0.38
-CLOSE = 0.08  # readings within this of the best must agree with it
+# Readings within CLOSE of the best must agree with it; and those within RIVAL, if its doubt is
+# above UNSURE. Above DOUBTFUL, it is put to the user even if it has no rival.
+CLOSE, RIVAL = 0.08, 0.38
+UNSURE, DOUBTFUL = 0.8, 2.2

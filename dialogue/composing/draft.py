@@ -54,6 +54,9 @@ class Waiting(NamedTuple):
     descending: bool | None = None
 
 
+NOTHING = Waiting()
+
+
 class Loose(NamedTuple):
     """A noun with no part yet. In the end it is shown, or else it only has to exist."""
 
@@ -86,7 +89,7 @@ class Draft:
     spots: tuple[Spot, ...] = ()
     # Where the sentence has got to
     cue: tuple[str, ...] = ()  # the small words since the last noun
-    waiting: Waiting = Waiting()
+    waiting: Waiting = NOTHING
     expecting: bool = True  # the next noun is asked for
     listing: bool = False  # the last noun was asked for, or sorted by
     restricting: bool = False  # a condition has begun since then
@@ -133,11 +136,15 @@ class Draft:
         return tuple(self.__dict__.values())[3:]
 
     @property
-    def doubt(self) -> float:
-        """The cost, but for long names and the steps that any question across kinds takes."""
+    def steps(self) -> int:
+        """How many the question takes without naming them."""
         spots = self.spots[self.inherited :]
-        steps = sum(bool(spot.ends) and spot.parent is not None and not spot.said for spot in spots)
-        return self.cost - self.credit - min(steps, 3) * (costs.STEP + costs.FURTHER_STEP) / 2
+        return sum(bool(spot.ends) and spot.parent is not None and not spot.said for spot in spots)
+
+    @property
+    def doubt(self) -> float:
+        """The cost, but for long names and the few steps that any question across kinds takes."""
+        return self.cost - self.credit - min(self.steps, 3) * (costs.STEP + costs.FURTHER_STEP) / 2
 
     def wait(self, cost: float = 0.0, **changes: Any) -> Draft:
         return self.but(cost, waiting=self.waiting._replace(**changes))
@@ -159,9 +166,35 @@ class Draft:
         loose = tuple(each for each in self.loose if each.measure.node != node)
         return self if loose == self.loose else self.but(loose=loose)
 
+    def asking(self, *measures: Measure) -> Draft:
+        """With these among the columns."""
+        cost = costs.LOOSE_END * (measures[0] in self.columns)
+        columns = tuple(dict.fromkeys((*self.columns, *measures)))
+        draft = self.settle(measures[0].node)
+        return draft.but(cost, columns=columns, expecting=False, listing=True, restricting=False)
+
+    @property
+    def is_referring(self) -> bool:
+        """Whether a `than` has just begun a second tree."""
+        is_begun = bool(self.references) and self.focus == self.references[-1].measure.node
+        return is_begun and self.after_verb
+
+    @property
+    def contests(self) -> list[tuple[int, Measure]]:
+        """The scope and the measure of each superlative, and of each condition on a total."""
+        bests = [(best.scope, best.measure) for best in self.bests if best.measure]
+        return [*bests, *((bar.scope, bar.measure) for bar in self.bars)]
+
     def named_things(self) -> list[Term]:
         tests = (t for spot in self.spots if spot.ends for each in spot.tests for t in each)
-        return [term for test in tests if type(test.operand) is tuple for term in test.operand]
+        operands = (test.operand for test in tests if isinstance(test.operand, tuple))
+        return [term for terms in operands for term in terms if isinstance(term, Term)]
+
+    def open_ends(self) -> list[int]:
+        """The ends of properties that nothing has filled."""
+        parents = {0, *(spot.parent for spot in self.spots)}
+        spots = ((n, spot) for n, spot in enumerate(self.spots) if n not in parents)
+        return [n for n, spot in spots if spot.ends and not (spot.named or spot.tests)]
 
     def holder(self, index: int) -> int:
         """A literal's holder; a thing itself."""

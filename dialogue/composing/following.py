@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from dialogue.composing import costs
 from dialogue.composing.draft import Draft, Spot
-from dialogue.composing.lattice import Lattice, Terrain
-from dialogue.composing.phrases import Category, Property, Things, Value
+from dialogue.composing.lattice import Lattice
+from dialogue.composing.phrases import Category, Meaning, Property, Things, Value
+from dialogue.composing.terrain import Terrain
 from dialogue.english.verbs import BE, DO
 from dialogue.plan import Measure, Test
 from dialogue.reading import Reading
@@ -40,15 +41,9 @@ def continues(lattice: Lattice) -> bool:
         is_pointing = word in ("these", "those", "this") or (word == "that" and n + 2 >= len(words))
         if word in ("these", "this") or (word == "those" and _has_noun(lattice, n + 1, Category)):
             return True
-        if (
-            word in ("they", "it")
-            and n
-            and words[n - 1] in DO | BE
-            and words[0] in ("which", "what", "how")
-        ):
-            return "and" not in words[:n] and not any(
-                lattice.marks[:n]
-            )  # "which teams do they serve?"
+        is_inverted = word in ("they", "it") and n and words[n - 1] in DO | BE
+        if is_inverted and words[0] in ("which", "what", "how"):  # "which teams do they serve?"
+            return "and" not in words[:n] and not any(lattice.marks[:n])
         if is_pointing or word in _PRONOUNS or words[n : n + 2] == ["which", "one"]:
             return not any(_has_noun(lattice, m, Category, Things) for m in range(n))
     return False
@@ -56,37 +51,24 @@ def continues(lattice: Lattice) -> bool:
 
 def names_its_subject(lattice: Lattice) -> bool:
     """`The airport code` may be that of the last answer; `all airport codes` are not."""
-    meanings = [
-        phrase.meanings[0]
-        for phrases in lattice.phrases.values()
-        for phrase in phrases
-        if phrase.cost < costs.COMMON_WORD
-    ]
+    nouns = [noun for n in range(len(lattice.words)) for noun in _nouns(lattice, n)]
+    kinds = [noun for noun in nouns if isinstance(noun, Category)]
+    is_picked = any(isinstance(noun, Value) for noun in nouns)
+    is_picked |= not {"all", "each", "every"}.isdisjoint(lattice.words)
+    has_things = any(isinstance(noun, Things) for noun in nouns)
+    return has_things or any(kind.is_plural or is_picked for kind in kinds)
+
+
+def _nouns(lattice: Lattice, position: int) -> list[Meaning]:
+    """What a word likely begins, but for stand-ins such as `one`."""
     everything = lattice.terrain.atlas.everything
-    kinds = [each for each in meanings if isinstance(each, Category) and each.ends != everything]
-    has_names = any(isinstance(each, Things | Value) for each in meanings)
-    is_whole = not {"all", "each", "every"}.isdisjoint(lattice.words)
-    has_things = any(isinstance(each, Things) for each in meanings)
-    return (
-        has_things
-        or any(each.is_plural for each in kinds)
-        or (bool(kinds) and (has_names or is_whole))
-    )
+    found = (p.meanings[0] for p in lattice.phrases.get(position, ()) if p.cost < costs.COMMON_WORD)
+    return [each for each in found if not (isinstance(each, Category) and each.ends == everything)]
 
 
 def _has_noun(lattice: Lattice, position: int, *kinds: type) -> bool:
-    everything = lattice.terrain.atlas.everything
-    return any(
-        phrase.cost < costs.COMMON_WORD
-        and (
-            (
-                isinstance(first := phrase.meanings[0], kinds)
-                and getattr(first, "ends", 0) != everything
-            )
-            or (isinstance(first, Property) and bool(first.names))
-        )
-        for phrase in lattice.phrases.get(position, ())
-    )
+    nouns = _nouns(lattice, position)
+    return any(isinstance(n, kinds) or (isinstance(n, Property) and n.names) for n in nouns)
 
 
 def carried(draft: Draft, words: Sequence[str]) -> Draft:
@@ -96,7 +78,10 @@ def carried(draft: Draft, words: Sequence[str]) -> Draft:
     is_counted = bool(draft.columns) and bool(draft.columns[0].total)
     subject = holder if draft.spots[holder].named or is_counted else first
     heads = [head for head in draft.heads if head != subject and not draft.is_enclosed(head)]
-    replaces, widens = words[1:2] == ["about"] or words[:1] == ["and"], words[:1] == ["also"]
+    replaces, widens = (
+        words[1:2] == ["about"] or words[:1] == ["and"],
+        words[:1] == ["also"] and "their" not in words,
+    )
     columns = draft.columns
     if [m.total for m in columns] == [Total.COUNT] and not (replaces or widens):
         columns = (columns[0]._replace(total=None),)  # the talk goes on about what was counted
@@ -127,8 +112,8 @@ def draft_of(terrain: Terrain, reading: Reading) -> Draft | None:
         holders = [f.holders for f in atlas.fields if f.predicate == predicate and not f.values]
         if not holders:
             return None
-        spots2 = (Spot(holders[0], named=True), Spot(0, 0, predicate, tests=is_it, said=True))
-        return Draft(spots=spots2, columns=(Measure(0, None, Scale.TEXT),), heads=(0,))
+        held = (Spot(holders[0], named=True), Spot(0, 0, predicate, tests=is_it, said=True))
+        return Draft(spots=held, columns=(Measure(0, None, Scale.TEXT),), heads=(0,))
     own = Spot(terrain.namer.things((subject,))[0].ends, tests=is_it, named=True)
     if predicate is None:
         return Draft(spots=(own,), columns=(Measure(0, None, Scale.TEXT),), heads=(0,))

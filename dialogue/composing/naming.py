@@ -16,7 +16,7 @@ from kg import Count, Group, Maybe, OneOf, Pattern, Query, Term, Var
 from kg.vocabulary import RDF, RDFS, Naming, naming
 
 _S, _P, _O, _KIND, _N = Var("s"), Var("p"), Var("o"), Var("kind"), Count(Var("n"))
-_LABELS = (Naming.PREFERRED, Naming.LABEL)  # their values are found as things
+_LABELS = (Naming.PREFERRED, Naming.LABEL, Naming.ALIAS)  # their values are found as things
 _MOST_KINDS = 8  # of the things that share one name
 
 
@@ -70,9 +70,9 @@ class Namer:
         forms: dict[str, list[Span]] = defaultdict(list)
         for span in question.spans():
             words = question.words(*span)
-            if len(words) < 4 and not (words[-1] in GLUE - {"us"} or words[0] in GLUE - {"us"}):
+            if len(words) < 4 and not (words[-1] in GLUE or words[0] in GLUE):
                 text = " ".join(words)
-                if text == "us" and question.words(0, span.start)[-1:] not in (["the"], ["in"]):
+                if text == "us" and question.words(0, span.start)[-1:] not in (["the"], ["in"], ["of"]):
                     continue
                 others = {
                     singular(text),

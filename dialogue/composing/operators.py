@@ -89,7 +89,7 @@ _rule("(?:numbers?|counts?) of|counts?", Totalling(Total.COUNT))
 _rule(
     r"(?:(?<=\bthe )|(?<=\band )|(?<=\btotal )|(?<=\btheir ))numbers?|frequency",
     Totalling(Total.COUNT),
-    costs.UNSAID,
+    costs.UNUSUAL,
 )
 _rule("(?:amounts?|quantity) of", Totalling(Total.COUNT), costs.LOOSE_END)
 _rule("total|sum|add up|combined(?! with)|cumulative|summed", Totalling(Total.SUM))
@@ -152,10 +152,11 @@ _rule("where", Wanting((PLACE,)))
 _rule("how much", Wanting(MONEY))
 _rule(f"how (?P<word>{_PLAIN})", lambda match, _: Wanting(PLAIN[match["word"]].nouns))
 _rule(
-    rf"{_SORT}(?= by|(?<=order) of| them| the| all| in (?!total)\w+| according| (?:a|de)scending| \w+ly)|sorted|(?<=ing )order|(?<=al )order",
+    rf"{_SORT}(?= by| them| the| all| in (?!total)\w+| according| (?:a|de)scending| \w+ly)"
+    r"|sorted|order(?= of)|(?<=ing )order|(?<=al )order",
     Ordering(),
 )
-_rule(r"(?<!\ba )(?<!\ban )(?:sort|order|rank|arrange)", Ordering(), costs.UNSAID)
+_rule(r"(?<!\ba )(?<!\ban )(?:sort|order|rank|arrange)", Ordering(), costs.UNUSUAL)
 _rule(
     r"(?:ascending|increasing|alphabetic(?:al)?|lexicographic(?:al)?)(?:ly)?|asc", Ordering(False)
 )
@@ -166,7 +167,7 @@ _rule(
 _rule(
     rf"(?:with )?(?:the )?(?P<word>{_MOST}|most|least|fewest)(?: (?P<plain>{_PLAIN}))? first",
     _from_to,
-    costs.TAUGHT,
+    costs.FAVOURED,
 )
 _rule("chronological(?:ly)?", Ordering(False, (TIME,)))
 _rule(
@@ -201,7 +202,7 @@ def operator_phrases(question: Question) -> Iterator[Phrase]:
                 last = offsets.index(match.end() + 1)
                 held = [given[n] for n in range(first, last) if n in given]
                 if meaning := rule(match, held):
-                    cost = doubt + costs.LONGER_NAME / 2 * min(last - first - 1, 2)
+                    cost = doubt + costs.FAVOURED * min(last - first - 1, 2)
                     yield Phrase(spans[first].start, spans[last - 1].end, (meaning,), cost)
 
 

@@ -1,5 +1,7 @@
 """What a run of words may mean: a noun that the graph has, an operator, or nothing."""
 
+from __future__ import annotations
+
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -7,6 +9,9 @@ from dialogue.composing.atlas import Field
 from dialogue.english.degrees import Degree
 from dialogue.english.numbers import Quantity
 from kg import Op, Term, Total
+
+# What some small words leave in a draft's cue, in place of themselves.
+REQUEST, VERB, NAMED, STOP = "<request>", "<verb>", "named", "."
 
 
 class Use(Enum):
@@ -61,8 +66,15 @@ class Extreme(NamedTuple):
     """`the oldest`, `the 3 largest`, `the most`, `the most common`."""
 
     degree: Degree
-    count: int | None = None
+    size: int | None = None
     is_commonest: bool = False
+
+    def turned(self, is_reversed: bool) -> Extreme:
+        return self._replace(degree=self.degree._replace(is_up=self.degree.is_up != is_reversed))
+
+    @property
+    def total(self) -> Total:
+        return Total.MAXIMUM if self.degree.is_up else Total.MINIMUM
 
 
 class Comparing(NamedTuple):
@@ -118,3 +130,6 @@ class Phrase(NamedTuple):
     meanings: tuple[Meaning, ...]
     cost: float = 0.0
     remark: str | None = None
+
+    def is_a(self, meaning: type) -> bool:
+        return len(self.meanings) == 1 and isinstance(self.meanings[0], meaning)

@@ -8,7 +8,7 @@ from dialogue.composing import costs
 from dialogue.composing.draft import Draft
 from dialogue.composing.finishing import finish
 from dialogue.composing.lattice import Lattice
-from dialogue.composing.phrases import Category, Glue, Phrase, Property, Things, Use, Value
+from dialogue.composing.phrases import REQUEST, Category, Glue, Phrase, Property, Things, Use, Value
 from dialogue.composing.rooting import plan_of
 from dialogue.composing.stepping import advance
 from dialogue.english.phrases import PREPOSITIONS
@@ -72,7 +72,15 @@ class Search:
         words = self.lattice.words
         if self.is_whether or not words:
             return False
-        return self.lattice.asks_at is None and words[0] not in PREPOSITIONS | {"among"}
+        is_later = any(
+            p.start and p.meanings[-1] == Glue(REQUEST) and p.end == len(words)
+            for p in self.lattice.all()
+        )
+        return (
+            self.lattice.asks_at is None
+            and not is_later
+            and words[0] not in PREPOSITIONS | {"among"}
+        )
 
     def _read(self, start: Draft, beam: Beam) -> list[Draft]:
         lattice, size = self.lattice, len(self.lattice.words)

@@ -24,6 +24,8 @@ PREPOSITIONS = {
     *("of", "on", "over", "than", "through", "to", "under", "upon", "using", "via"),
     *("with", "within"),
 }
+# A name that ends in one of these means something else without it: named after.
+TELLING_PARTICLES = {"about", "after", "against", "as", "before", "than", "under"}
 # In "X lost to Y" and "X died in Y", the participle is a past tense.
 _ACTIVE = {
     *("acted", "appeared", "borrowed", "competed", "contributed", "died", "ended", "expired"),

@@ -11,14 +11,17 @@ GLUE = _words(
     about 's that which who whom whose what where when there here is are was were be been being am
     do does did has have had having can could would will may and or but both either also too
     well along together plus all any some it its they them their he she him her his this these
-    those we us our you your i me my please just only still currently now then so ok okay yet ever
+    those we our you your i me my please just only still currently now then so ok okay yet ever
     already respectively respective corresponding different distinct unique various whether if
-    than while itself themselves up out overall altogether during such whats finally lastly"""
+    than while itself themselves up out overall altogether during such whats
+    finally lastly"""
 )
 # The same, where the graph has no other use for them.
 SLIGHT = _words(
     """direct directly other under over specific specifically particular entire whole full complete
-    actual exact available existing respective individual certain else anyone anybody someone inclusive possible possibly actually presently able part more one grouped side"""
+    actual exact available existing respective individual certain
+    else anyone anybody someone inclusive possible possibly actually presently able part more one
+    grouped side"""
 )
 # A noun that only says what sort of value the noun before it has: "enrolment size".
 CLASSIFIERS = _words("size year date count amount number code type level value name figure score")

@@ -44,7 +44,9 @@ def explain(question: Question, unread: Sequence[int]) -> Unknown | Unread:
     content = [n for n, token in enumerate(question.tokens) if not token.is_small]
     positions = unread or (partial.unread if partial else content) or range(len(question.tokens))
     telling = [n for n in positions if n in content] or positions
-    return Unread([question.typed(Span(n, n + 1)) for n in telling], partial and partial.reading)
+    return Unread(
+        [question.typed(Span(n, n + 1)) for n in telling], partial.reading if partial else None
+    )
 
 
 def _proper_name(question: Question, unread: Sequence[int]) -> Span | None:

@@ -172,6 +172,7 @@ def _add_named(
     question: Question, span: Span, matches: list[Match], misspelt: bool = False
 ) -> None:
     lookup, text = question.lexicon.lookup, question.typed(span)
+    matches = [match for match in matches if match.role is not Role.VOCABULARY]
     # Beside a name, a title is a job.
     titled = [m.term for m in matches if m.naming is Naming.TITLE and not m.language]
     labels = lookup.snapshot.names.labels(titled) if titled else {}

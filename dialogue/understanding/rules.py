@@ -7,7 +7,7 @@ examples are in tests/dialogue/test_questions.py, under the same names.
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from dialogue.english.phrases import PREPOSITIONS, Form
+from dialogue.english.phrases import PREPOSITIONS, TELLING_PARTICLES, Form
 from dialogue.english.questions import CAUSE_WORDS, TIME_WORDS
 from dialogue.english.text import is_plural
 from dialogue.english.verbs import BE, DO, HAVE, doer_of, verb_of
@@ -32,7 +32,6 @@ _ANYWHERE = WH_WORDS | BE | ARTICLES | ASKING
 _AROUND_A_NAME = {*_ANYWHERE, *DESCRIBING, "do", "everything", "known", "information", "details"}
 _AROUND_A_PROPERTY = {*_ANYWHERE, *DO, *HAVE, *LINKING, "all", "about"} - {"more"}
 _AROUND_A_KIND = {*_ANYWHERE, "list", "all", "there", "exist", "do", "we", "have"} - {"more"}
-_TELLING_PARTICLES = {"about", "after", "against", "as", "before", "than", "under"}
 _FREE = {*_AROUND_A_NAME, *_AROUND_A_KIND, "how", "many", "much", "why", "one", "and"}
 _MOST_MENTIONS = 4
 _NAMING = {"of", "named", "called"}  # the city of Austin
@@ -176,7 +175,7 @@ def _has_subclasses(question: Question, kind: Term) -> bool:
 def _is_same_property(prop: Mention, question: Question) -> bool:
     """`director` may stand for `directed`; but not `direction`, nor `name` for `namedAfter`."""
     phrase = question.lexicon.lookup.phrase(prop.term)
-    if phrase.words[-1] in _TELLING_PARTICLES.difference(lower_words(question.text)):
+    if phrase.words[-1] in TELLING_PARTICLES.difference(lower_words(question.text)):
         return False
     words = content_words(prop.typed)[-1:] + content_words(phrase.text)[-1:]
     is_verbal = all(verb_of(word) or doer_of(word) for word in words)

@@ -1,0 +1,119 @@
+"""The last look at a draft: every word must have had an effect, and loose ends are paid for."""
+
+from collections.abc import Iterator
+from math import inf
+
+from dialogue.composing import costs
+from dialogue.composing.draft import NOTHING, NOWHERE, Draft, Spot
+from dialogue.composing.lattice import Lattice
+from dialogue.composing.phrases import VERB
+from dialogue.plan import Measure
+from dialogue.understanding.lexicon import stems
+from kg.vocabulary import RDFS
+
+_PERIODS = {"year", "month", "week"}
+
+
+def checked(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
+    if not _is_complete(lattice, draft):
+        return
+    cost = sum(_column(lattice, draft, measure) for measure in draft.columns)
+    cost += sum(_loose(lattice, draft, each.measure) for each in draft.loose)
+    cost += sum(_open_end(draft, node) for node in draft.open_ends())
+    cost += sum(_idle_test(draft, node) for node in range(draft.inherited, len(draft.spots)))
+    cost += costs.UNUSUAL * (VERB in draft.cue and len(draft.spots) == 1)
+    if cost < inf:
+        yield draft.but(cost, tested=NOWHERE)
+
+
+def _is_complete(lattice: Lattice, draft: Draft) -> bool:
+    waiting = draft.waiting._replace(each=False, sorts=False, descending=None)
+    if waiting != NOTHING or draft.limit or draft.pair or not _are_echoed(lattice, draft):
+        return False
+    for reference in draft.references:  # "older than", and then nothing
+        root = draft.lineage(reference.measure.node)[-1]
+        is_bare = len(draft.children(root)) == 1 and not draft.spots[root].tests
+        if is_bare and not (reference.measure.total or any(b.scope == root for b in draft.bests)):
+            return False
+    groups = (lattice.terrain.profile(draft, group) for group in draft.groups)
+    is_by_date = any(profile and profile.is_date for profile in groups)
+    return not is_by_date or _PERIODS.isdisjoint(lattice.words)  # no part of a date is a group
+
+
+def _column(lattice: Lattice, draft: Draft, measure: Measure) -> float:
+    """The cost of showing what says nothing, or what the question itself has given."""
+    node, terrain = measure.node, lattice.terrain
+    spot, atlas, profile = draft.spots[node], terrain.atlas, terrain.profile(draft, node)
+    is_alone = len(draft.spots) == 1 and not spot.kind
+    if draft.is_enclosed(draft.holder(node)) or (is_alone and atlas.untyped == spot.ends):
+        return inf
+    if spot.is_identified and (spot.ends and node < draft.inherited if measure.total else is_alone):
+        return inf
+    is_given = spot.is_identified and len(spot.tests) == 1 and node >= draft.inherited
+    is_anything = spot.ends == atlas.everything and len(atlas.classes) > 2 and not spot.tests
+    is_quantity = profile and not profile.is_key and (profile.is_number or profile.is_time)
+    is_no_one = is_quantity and lattice.words[0] == "who" and measure == draft.columns[0]
+    faults = (is_given and len(draft.columns) == 1, is_anything, is_no_one)
+    return costs.LOOSE_END * sum(map(bool, faults)) + _nameless(lattice, draft, measure)
+
+
+def _nameless(lattice: Lattice, draft: Draft, measure: Measure) -> float:
+    """A link table's row is seldom what is asked for, and has no name to give."""
+    spot, columns = draft.spots[measure.node], lattice.terrain.columns
+    is_name = spot.predicate == RDFS.label and not spot.ends and not spot.tests
+    ends = draft.spots[draft.holder(measure.node)].ends if is_name else spot.ends
+    if measure.total or not columns.is_nameless(ends):
+        return 0.0
+    is_name |= not {"name", "names"}.isdisjoint(lattice.words[:5])
+    return costs.LOOSE_END if is_name or not columns.key_of(ends) else costs.ROLE
+
+
+def _loose(lattice: Lattice, draft: Draft, measure: Measure) -> float:
+    """A noun that is neither shown nor tested says only that there is such a value."""
+    node, spot = measure.node, draft.spots[measure.node]
+    if measure.total:
+        return inf
+    if spot.tests or spot.negated or any(column.node == node for column in draft.columns):
+        return 0.0
+    if spot.ends:
+        return costs.STEP * (spot.said and not draft.children(node))
+    if draft.lineage(node)[-1]:
+        return inf
+    return costs.LOOSE_END * (1.5 if _is_everywhere(lattice, draft, spot) else 0.4)
+
+
+def _open_end(draft: Draft, node: int) -> float:
+    spot, used = draft.spots[node], (*draft.columns, *(measure for _, measure in draft.contests))
+    if spot.negated or node < draft.inherited or any(measure.node == node for measure in used):
+        return 0.0
+    return costs.LOOSE_END if spot.other_than is None else inf  # "the same as" whom?
+
+
+def _idle_test(draft: Draft, node: int) -> float:
+    """In `the capital of Texas in 1850`, the year is no way to pick out Texas."""
+    spot = draft.spots[node]
+    if spot.ends or spot.named or not (spot.tests and draft.columns):
+        return 0.0
+    holder = draft.spots[draft.holder(node)]
+    is_one = holder.is_identified and len(draft.named_things()) == 1
+    return costs.LOOSE_END * is_one
+
+
+def _is_everywhere(lattice: Lattice, draft: Draft, spot: Spot) -> bool:
+    """Whether all its holders have the property, so that to say that one does says nothing."""
+    atlas, schema = lattice.terrain.atlas, lattice.terrain.lookup.schema
+    ends = draft.spots[spot.parent or 0].ends
+    kinds = [kind for kind in schema.members if atlas.bit(kind.term) & ends]
+    held = sum(schema.holders.get((kind, spot.predicate or RDFS.label), 0) for kind in kinds)
+    return held >= sum(schema.members[kind] for kind in kinds)
+
+
+def _are_echoed(lattice: Lattice, draft: Draft) -> bool:
+    if not draft.echoes:
+        return True
+    terrain = lattice.terrain
+    kinds = (spot.ends for spot in draft.spots if spot.ends.bit_count() < 3)
+    words = {word for ends in kinds for word in terrain.atlas.kind_words(ends)}
+    for spot in draft.spots:
+        words.update(stems(terrain.lookup.label(spot.predicate)) if spot.predicate else ())
+    return all(not words.isdisjoint(echo) for echo in draft.echoes)

@@ -83,6 +83,7 @@ def ways_to_take(lexicon: Lexicon, meaning: str) -> list[Way]:
     question = Question(meaning, lexicon)
     find_mentions(question)
     lattice, size = Lattice(question), len(question.tokens)
+    lattice.add(list(_labels(lattice)))
     ways: dict[int, list[Way]] = defaultdict(list, {0: [(0.0, ())]})
     for start in range(size):
         for phrase in lattice.phrases[start]:
@@ -94,6 +95,19 @@ def ways_to_take(lexicon: Lexicon, meaning: str) -> list[Way]:
     best = sorted(ways[size], key=lambda way: way[0])[:_MOST_WAYS] if size else []
     close = (way for way in best if way[0] < best[0][0] + costs.RELATIVE)
     return [(cost - best[0][0], _of_its_kind(meanings)) for cost, meanings in close]
+
+
+def _labels(lattice: Lattice) -> Iterator[Phrase]:
+    """Alone or in a path, a property's own name stands for its value, even if it is a verb."""
+    question, words = lattice.question, ["of", *lattice.words, "of"]
+    spans = (s for s in question.spans() if words[s.start] == words[s.end + 1] == "of")
+    typed = {name_key(question.typed(span)): span for span in spans}
+    for field in lattice.terrain.atlas.fields:
+        if span := typed.get(name_key(question.lexicon.lookup.label(field.predicate))):
+            rivals = [p for p in lattice.phrases[span.start] if p.end == span.end]
+            if not any(isinstance(p.meanings[0], Category) and p.meanings[0].kind for p in rivals):
+                cost = costs.LONGER_NAME * len(span.positions)
+                yield Phrase(*span, (Property(field, field.holders),), cost)
 
 
 def _of_its_kind(meanings: tuple[Meaning, ...]) -> tuple[Meaning, ...]:

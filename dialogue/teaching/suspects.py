@@ -11,12 +11,13 @@ from dialogue.english.plain import BEFORE_OF, GLUE
 from dialogue.lesson import GAP
 from dialogue.teaching.cases import NAME, Case
 from dialogue.understanding.mentions import Span
+from dialogue.understanding.tokens import POSSESSIVES
 from kg.words import lower_words
 
 _LONGEST = 5  # words
 _ASKING = {"what", "where", "when", "how", "why"}
 _LEADING = {"this", "do", "in"}  # small words that may begin a phrase
-_NEVER_INSIDE = {"'s", "which", "who", "is", "are", "was", "were"}
+_NEVER_INSIDE = {"'s", "which", "who", "is", "are", "was", "were", "same", *POSSESSIVES}
 _SETTLED = 3  # examples that show words together
 _OFTEN, _ALWAYS = 0.25, 0.85  # of the examples that have a phrase's rarest word
 

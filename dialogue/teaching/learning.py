@@ -27,6 +27,7 @@ _PATIENCE = 0.7  # what is left of an example's weight when a phrase fails to me
 _LEAST_BLAME = 0.3
 _LEAST_SHARE = 0.2  # of the examples with a phrase that can be read, those that must fail
 _MENDED_A_WRONG = 5  # examples mended for each that speaks against a lesson
+_TO_OVERRULE = 3  # examples that must show that a phrase was misread
 _TO_IGNORE = 3  # examples that must show that a phrase adds nothing
 _Mend = Callable[[Suspect, list[Case]], bool]
 
@@ -136,6 +137,8 @@ class _Learner:
         return weight * share / (1 + (GAP in suspect.phrase) / 10)
 
     def _mend(self, suspect: Suspect, failing: list[Case]) -> bool:
+        if suspect.phrase.startswith("in "):  # an aside, which stands for no noun or verb
+            return False
         probes, scores = _varied(failing), dict[Lesson, int]()
         for meaning in self._proposer.meanings(suspect, failing, self.lessons):
             lesson = Lesson(suspect.phrase, meaning)
@@ -150,7 +153,8 @@ class _Learner:
         is_new = self._unread[failing[0]].issuperset(suspect.places[failing[0]].positions)
         if best and is_new and self._probe(Lesson(suspect.phrase, ""), probes) >= scores[best[0]]:
             return False  # the meaning does no work
-        least = 1 if is_new and len(best) == len(suspect.places) == 1 else 2
+        least = 2 if self._unread[failing[0]] else _TO_OVERRULE
+        least = 1 if is_new and len(best) == len(suspect.places) == 1 else least
         return any(self._keep(lesson, list(suspect.places), least) for lesson in best[:2])
 
     def _ignore(self, suspect: Suspect, failing: list[Case]) -> bool:

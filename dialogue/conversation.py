@@ -81,7 +81,7 @@ class Conversation:
             return self.tell(meaning, path)
         if isinstance(meaning, Connection):
             return self._turn_to(answer_connection(lookup, meaning, state.grammar), path, None)
-        plan, draft = meaning.composed.plan, meaning.composed.draft
+        plan, draft = meaning.composed.plan, meaning.draft
         page = answer_plan(lookup, plan, state.grammar, self._most, meaning.rows)
         about = _only(draft.named_things()) or _only(page.things)
         response = self._turn_to(page, path, Reading(about) if about else None)
@@ -108,7 +108,7 @@ class Conversation:
             case Pleasantry(reply):
                 return GroundedResponse.saying(reply)
         words = text.split()
-        if not words:
+        if not any(map(str.isalnum, text)) and not text.strip(" \t\n?!.,;:"):
             return abstaining.refusal("That is an empty question.")
         if len(words) > MOST_WORDS or len(text) > MOST_CHARACTERS:
             limits = f"{MOST_WORDS} words and {MOST_CHARACTERS:,} characters"

@@ -62,9 +62,11 @@ def _attempt(
         or (finds_something(lookup, each) and not rules_for(lookup).adds_to(each.predicate))
         for each in readings
     )
-    if _PERSONAL.intersection(words) and not state.draft and len(question.things) == 0:
-        state = ConversationState() if not readings else state  # the topic is no person
-        is_whole = True
+    names = (each.term not in lookup.vocabulary for each in question.things)
+    if _PERSONAL.intersection(words) and not (state.draft or any(names)):
+        # The simple rules know who may be a person. If they found one, they have the last word.
+        people = references(question, _context(state))
+        state, is_whole = state if people else ConversationState(), True
     picked = list(ordinals(question, state.listed))
     if readings and is_whole and (picked or not (is_edit or is_taught(question, lessons))):
         return Understood(question, readings, path)
@@ -93,9 +95,7 @@ def _simple(question: Question, state: ConversationState) -> tuple[Path, list[Re
         reading.predicate is None and reading.subject in properties for reading in readings
     )
     if (not readings or is_elliptical) and (state.reading or state.listed):
-        answered = [referent.term for referent in state.answered]
-        context = Context(state.reading, answered, state.listed, state.person)
-        if again := choose(replace(question, things=references(question, context))):
+        if again := choose(replace(question, things=references(question, _context(state)))):
             path, readings = Path.DISCOURSE, again
     last, is_echo = state.reading, question.words(0, 2) == ["what", "about"]
     if is_echo and last and last.predicate and readings and not readings[0].predicate:
@@ -104,3 +104,8 @@ def _simple(question: Question, state: ConversationState) -> tuple[Path, list[Re
             for each in readings
         ]
     return path, readings
+
+
+def _context(state: ConversationState) -> Context:
+    answered = [referent.term for referent in state.answered]
+    return Context(state.reading, answered, state.listed, state.person)

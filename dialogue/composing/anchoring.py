@@ -7,13 +7,15 @@ from dialogue.composing import costs
 from dialogue.composing.atlas import UNCLASSED, Atlas, Route
 from dialogue.composing.draft import NOWHERE, Draft, Spot
 from dialogue.english.plain import KIN
-from dialogue.english.verbs import BE, HAVE
+from dialogue.english.verbs import BE, DO, HAVE
+from dialogue.understanding.tokens import ARTICLES
 from kg import Term
 from kg.words import lower_words
 
 COMPLEMENT = {"of", "for", "in", "than", "to", "from", "as", "on", "at", "by", "across", "among"}
 JOINING = {"and", "but", "or", ",", "."}
-_FINITE = BE | HAVE | {"do", "does", "did"}
+_FINITE = BE | HAVE | DO
+_BARE = {*BE, *DO, *ARTICLES}
 _PARTICLES = {"from": KIN["source"], "to": KIN["destination"]}
 
 
@@ -117,8 +119,9 @@ def _along(atlas: Atlas, draft: Draft, anchor: int, route: Route, cost: float) -
     first = route.steps[0]
     ends = draft.spots[anchor].ends & atlas.image(first.predicate, not first.outward, first.ends)
     draft, index = draft.narrow(anchor, ends, cost), anchor
+    is_bare = not draft.modifying and _BARE.issuperset(draft.cue)
     for predicate, outward, ends in route.steps:
-        draft, index = draft.grow(Spot(ends, index, predicate, outward))
+        draft, index = draft.grow(Spot(ends, index, predicate, outward, is_bare=is_bare))
     return Placed(draft, index, anchor)
 
 

@@ -65,6 +65,7 @@ class Atlas:
         self._pairs: dict[Term, set[tuple[int, int]]] = defaultdict(set)
         self._read_links()
         self._add_implied()
+        self._add_siblings()
         self.fields = [field for predicate in self._pairs for field in self._fields(predicate)]
         self._roads = [f.predicate for f in self.fields if f.values and _is_road(f.predicate)]
         self.routes = cache(self._routes)
@@ -201,6 +202,19 @@ class Atlas:
                     self.everything if self.rules.restricted()[predicate].has_members else classes
                 )
                 self._pairs[predicate].add((holders, values))
+
+    def _add_siblings(self) -> None:
+        """What doctors and nurses do to dogs and cats, any person may do to any animal."""
+        for pairs in self._pairs.values() if self.families else ():
+            holders, values = (
+                self._widened(union(side)) for side in zip(*pairs, (0, 0), strict=True)
+            )
+            for holder, value in list(pairs):
+                pairs.add((holders or holder, (values or value) if value else 0))
+
+    def _widened(self, ends: int) -> int:
+        kind = self.class_of(ends) if ends.bit_count() > 1 else None
+        return self.ends_of(kind) if kind else 0
 
     def _fields(self, predicate: Term) -> Iterator[Field]:
         pairs = self._pairs[predicate]

@@ -7,6 +7,7 @@ from dialogue.composing import costs
 from dialogue.composing.draft import NOTHING, NOWHERE, Draft, Spot
 from dialogue.composing.lattice import Lattice
 from dialogue.composing.phrases import VERB
+from dialogue.english.phrases import Form
 from dialogue.plan import Measure
 from dialogue.understanding.lexicon import stems
 from kg.vocabulary import RDFS
@@ -22,6 +23,10 @@ def checked(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
     cost += sum(_open_end(draft, node) for node in draft.open_ends())
     cost += sum(_idle_test(draft, node) for node in range(draft.inherited, len(draft.spots)))
     cost += costs.UNUSUAL * (VERB in draft.cue and len(draft.spots) == 1)
+    root = draft.spots[0]  # "the manager of" no one
+    is_left = not (root.named or root.tests or draft.inherited) and len(draft.spots) > 2
+    links = [draft.spots[n] for n in draft.children(0)]
+    cost += costs.STEP * (is_left and [bool(spot.ends and spot.said) for spot in links] == [True])
     if cost < inf:
         yield draft.but(cost, tested=NOWHERE)
 
@@ -35,6 +40,28 @@ def _is_complete(lattice: Lattice, draft: Draft) -> bool:
         is_bare = len(draft.children(root)) == 1 and not draft.spots[root].tests
         if is_bare and not (reference.measure.total or any(b.scope == root for b in draft.bests)):
             return False
+    unsaid = [
+        spot
+        for spot in draft.spots[draft.inherited :]
+        if spot.ends and spot.predicate and not spot.said
+    ]
+    if not draft.columns and any(spot.is_bare for spot in unsaid):
+        return False  # "does A own B" is no question about a longer way between them
+    forms = [
+        lattice.terrain.lookup.phrase(spot.predicate).form for spot in unsaid if spot.predicate
+    ]
+    if draft.has_own_verb and forms and {Form.VERB, Form.PASSIVE}.issuperset(forms):
+        return False  # "sold" is no word for owns
+    is_totalled = draft.bests or any(
+        m.total for m in (*draft.columns, *(x.measure for x in draft.order))
+    )
+    shown = {draft.holder(column.node) for column in draft.columns[:1]}
+    if (
+        "every" in lattice.words
+        and not is_totalled
+        and not shown.issuperset(map(draft.holder, draft.groups))
+    ):
+        return False  # "who owns every dog"
     groups = (lattice.terrain.profile(draft, group) for group in draft.groups)
     is_by_date = any(profile and profile.is_date for profile in groups)
     return not is_by_date or _PERIODS.isdisjoint(lattice.words)  # no part of a date is a group
@@ -44,10 +71,11 @@ def _column(lattice: Lattice, draft: Draft, measure: Measure) -> float:
     """The cost of showing what says nothing, or what the question itself has given."""
     node, terrain = measure.node, lattice.terrain
     spot, atlas, profile = draft.spots[node], terrain.atlas, terrain.profile(draft, node)
+    is_one = bool(spot.ends) and len(draft.named_things()) == 1
     is_alone = len(draft.spots) == 1 and not spot.kind
-    if draft.is_enclosed(draft.holder(node)) or (is_alone and atlas.untyped == spot.ends):
+    if draft.is_enclosed(draft.holder(node)) or (is_alone and not (atlas.classes or spot.tests)):
         return inf
-    if spot.is_identified and (spot.ends and node < draft.inherited if measure.total else is_alone):
+    if spot.is_identified and (is_one and node < draft.inherited if measure.total else is_alone):
         return inf
     is_given = spot.is_identified and len(spot.tests) == 1 and node >= draft.inherited
     is_anything = spot.ends == atlas.everything and len(atlas.classes) > 2 and not spot.tests
@@ -115,5 +143,7 @@ def _are_echoed(lattice: Lattice, draft: Draft) -> bool:
     kinds = (spot.ends for spot in draft.spots if spot.ends.bit_count() < 3)
     words = {word for ends in kinds for word in terrain.atlas.kind_words(ends)}
     for spot in draft.spots:
-        words.update(stems(terrain.lookup.label(spot.predicate)) if spot.predicate else ())
+        own = stems(terrain.lookup.label(spot.predicate)) if spot.predicate else ()
+        is_directed = spot.ends and not spot.said and len(own) == 1  # the word would say which way
+        words.update(() if is_directed else own)
     return all(not words.isdisjoint(echo) for echo in draft.echoes)

@@ -5,6 +5,7 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from dialogue.composing import costs
+from dialogue.composing.draft import Draft
 from dialogue.composing.lattice import Lattice
 from dialogue.composing.search import Composed
 from dialogue.english.degrees import SUPERLATIVE
@@ -23,6 +24,22 @@ class Tried(NamedTuple):
     is_doubtful: bool = False
 
     @property
+    def draft(self) -> Draft:
+        """For a follow-up to start from."""
+        draft, plan = self.composed.draft, self.composed.plan
+        if not (draft.columns and plan.columns and plan.tops):
+            return draft
+        asked, shown = draft.columns[0], plan.columns[0]
+        is_ranked = any(best.scope == asked.node for best in draft.bests)
+        if not is_ranked or asked.total or shown.total or shown.node != plan.tops[0].scope:
+            return draft
+        return draft.but(winners=tuple(dict.fromkeys(row.values[0] for row in self.rows)))
+
+    @property
+    def is_empty(self) -> bool:
+        return _finds_nothing(self.composed, self.rows)
+
+    @property
     def doubt(self) -> float:
         return self.composed.draft.doubt + self.cost - self.composed.cost
 
@@ -38,7 +55,7 @@ def choose(lattice: Lattice, readings: Iterable[Composed], limit: int) -> list[T
         rows = lookup.snapshot.run(query_of(lookup, composed.plan, limit + 1))
         cost = composed.cost + costs.MISNAMED * _ranks_nothing(lattice, composed, rows)
         if _finds_nothing(composed, rows):
-            cost += costs.EMPTY if composed.plan.columns else costs.EMPTY / 2
+            cost += costs.EMPTY if composed.plan.columns else 2 * costs.NUDGE
         tried = sorted([*tried, Tried(cost, composed, rows)], key=lambda each: each.cost)
     close = [each for each in tried if each.cost <= tried[0].cost + _margin(tried[0])]
     close = _distinct(lookup, close)
@@ -52,11 +69,9 @@ def choose(lattice: Lattice, readings: Iterable[Composed], limit: int) -> list[T
 def _is_far_fetched(composed: Composed, best: Tried) -> bool:
     """That nothing is recorded is no reason to take a word for another, or a longer way round."""
     draft, first = composed.draft, best.composed.draft
-    is_looser = draft.guessed > first.guessed + costs.ROLE or draft.steps > first.steps + bool(
-        first.columns
-    )
+    is_looser = draft.guessed > first.guessed + costs.ROLE or draft.steps > first.steps
     is_dearer = composed.cost > first.cost + costs.RIVAL
-    return is_looser and is_dearer and _finds_nothing(best.composed, best.rows)
+    return is_looser and is_dearer and best.is_empty
 
 
 def _margin(best: Tried) -> float:

@@ -34,7 +34,9 @@ def compare(terrain: Terrain, draft: Draft, amount: Amount, leads: bool) -> Iter
     elif total := _last_total(draft):
         yield from map(_done, barred(terrain, draft, total, amount))
     else:
-        nouns = amount.nouns or _unsaid(amount)
+        nouns = amount.nouns or (
+            () if leads and _unsaid(amount)[:1] == ("age",) else _unsaid(amount)
+        )
         for each, index, is_reversed in _targets(terrain, draft, nouns, bool(amount.nouns)):
             yield from _tested_by(terrain, each, index, amount, is_reversed)
 

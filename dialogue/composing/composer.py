@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dialogue.composing.choosing import Tried, choose
 from dialogue.composing.draft import Draft
-from dialogue.composing.following import carried, continues, names_its_subject, points_back
+from dialogue.composing.following import carried, continues, names_its_subject, pronoun_first
 from dialogue.composing.lattice import Lattice
 from dialogue.composing.search import Search
 from dialogue.composing.taught import taught_phrases
@@ -28,14 +28,25 @@ def compose(
     lattice.add_possessives()
     if unread := lattice.uncovered():
         return Outcome([], False, unread)
-    starts: list[Draft | None] = [] if points_back(lattice) else [None]
-    earlier = [carried(last, lattice.words) for last in lasts]
+    earlier: list[Draft | None] = [carried(last, lattice.words) for last in lasts]
+    pronoun = pronoun_first(lattice)
     if earlier and continues(lattice):
-        starts = [*earlier]
-    else:
-        starts = (
-            [*starts, *earlier] if earlier and names_its_subject(lattice) else [*earlier, *starts]
-        )
+        return _first_found(lattice, earlier, limit)
+    if pronoun is not None:
+        return _first_found(lattice, earlier, limit) if earlier else Outcome([], False, [pronoun])
+    if not all(last.columns for last in lasts):  # a yes or a no leaves nothing to narrow
+        earlier = []
+    if not earlier or names_its_subject(lattice):
+        return _first_found(lattice, [None, *earlier], limit)
+    # Nothing says that it goes on from the last question, so it does only if that finds something.
+    outcome = _first_found(lattice, earlier, limit)
+    if any(not each.is_empty for each in outcome.found):
+        return outcome
+    alone = _first_found(lattice, [None], limit)
+    return alone if alone.found else outcome
+
+
+def _first_found(lattice: Lattice, starts: Sequence[Draft | None], limit: int) -> Outcome:
     search = Search(lattice)
     for start in starts:
         if found := choose(lattice, search.readings(start), limit):

@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from dialogue.composing import costs
 from dialogue.composing.anchoring import JOINING
 from dialogue.composing.comparing import referring, with_total
-from dialogue.composing.draft import Draft
+from dialogue.composing.draft import NOWHERE, Draft
 from dialogue.composing.extremes import flushed
 from dialogue.composing.links import mirrored
 from dialogue.composing.phrases import REQUEST, STOP, VERB, Glue
 from dialogue.composing.terrain import Terrain
 from dialogue.english.verbs import BE, DO, HAVE
 from dialogue.plan import Measure
-from dialogue.understanding.tokens import WH_WORDS
+from dialogue.understanding.tokens import POSSESSIVES, WH_WORDS
 from kg import Op, Total
 
 LISTING = {",", "and", "along", "well", "together", "plus"}
 OPENING = {STOP, ",", "and", "also"}
 _RESTRICTING = {*HAVE, "having", "with", "whose", "who", "which", "that", "where", VERB}
+_GOVERNING = {*HAVE, VERB, "on", "with"}
 _THEM = {"them", "those", "these"}
 _AFTER_A_SUPERLATIVE = {"among", "at", "in", "for", "across"}
 _AFTER_A_BARE_EACH = {*BE, *DO, *HAVE, *_THEM, ",", STOP}
@@ -32,6 +33,7 @@ def passed_over(terrain: Terrain, before: Draft, glue: Glue, leads: bool) -> Ite
     joined = before.joined or word in JOINING or word == "also"
     echoes = before.echoes | {glue.echoes} if glue.echoes else before.echoes
     draft = before.but(cue=(*before.cue, word), joined=joined, echoes=echoes)
+    draft = draft.but(has_own_verb=True) if glue.is_telling else draft
     if waiting.extreme and word in _AFTER_A_SUPERLATIVE:  # "the most common among…"
         draft = flushed(draft)
     if waiting.each and word in _AFTER_A_BARE_EACH:  # "for each of them"
@@ -64,6 +66,16 @@ def _is_needed(draft: Draft, glue: Glue, leads: bool) -> bool:
             or waiting.sorts
             or bool(waiting.totals or waiting.extreme)
         )
+    spot = draft.spots[draft.focus] if draft.focus != NOWHERE else None
+    if word == "than":  # only after a comparative, or a relation such as "narrower"
+        return not (
+            waiting.comparing or (spot and spot.ends and draft.open != NOWHERE and not draft.cue)
+        )
+    if word in POSSESSIVES and spot:  # "the same city as their manager" is each one's own
+        return draft.is_referring or (spot.other_than is not None and draft.open == draft.focus)
+    if word == "all":  # "who owns all dogs"
+        is_object = draft.after_verb or not _GOVERNING.isdisjoint(draft.cue[-1:])
+        return is_object and draft.restricting and not draft.is_referring and bool(draft.columns)
     if word in ("when", "where"):
         return not (draft.columns or draft.restricting) and _is_opening(draft)
     if word == VERB:  # in a list, it is a noun

@@ -30,6 +30,7 @@ class Spot(NamedTuple):
     other_than: int | None = None
     named: bool = False  # a noun stands for it
     said: bool = False  # a word stands for its property
+    is_bare: bool = False  # not even a preposition does
     links: frozenset[tuple[Term, bool]] | None = None  # as those of the Things that it is
     key: str | None = None  # it was asked for by its "id" or "code"
 
@@ -114,6 +115,8 @@ class Draft:
     sorts_by: tuple[str, ...] | None = None  # a sort was asked for, perhaps by these nouns
     wanted: tuple[tuple[str, ...], ...] = ()
     limit: int | None = None
+    has_own_verb: bool = False  # one that the graph lacks was taken for a link
+    winners: tuple[Term, ...] = ()  # of its superlatives, once it has been answered
     distributes: bool = False
     deep: bool = False
     echoes: frozenset[frozenset[str]] = frozenset()

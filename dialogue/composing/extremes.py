@@ -45,17 +45,19 @@ def flushed(draft: Draft) -> Draft:
     things = [head for head in draft.heads if draft.spots[head].ends]
     if again := _of_the_last_answer(draft, extreme):
         return again
-    if not nouns or extreme.is_commonest:
-        # In "the name of the team that wins most", it is the team that is ranked.
-        is_clause = len(things) > 1 or (draft.restricting and not extreme.is_commonest)
-        scope = draft.holder(first) if is_clause and draft.holder(first) in things else first
-        return ranked(draft, scope, extreme).wait(totals=())
     scope = things[0] if things else draft.holder(first)
-    is_loose = last and any(each.measure == last for each in draft.loose)
+    is_loose = (
+        last and not extreme.is_commonest and any(each.measure == last for each in draft.loose)
+    )
     is_ordered = last and (last.scale is not Scale.TEXT or TIME in nouns)
     if last and is_loose and is_ordered and not draft.spots[last.node].ends:
         return ranked(draft.settle(last.node), scope, extreme, last)  # "whose price is highest"
-    return ranked(draft, scope, extreme, by_degree(scope))
+    if nouns and not extreme.is_commonest:
+        return ranked(draft, scope, extreme, by_degree(scope))
+    # In "the name of the team that wins most", it is the team that is ranked.
+    is_clause = len(things) > 1 or (draft.restricting and not extreme.is_commonest)
+    scope = draft.holder(first) if is_clause and draft.holder(first) in things else first
+    return ranked(draft, scope, extreme).wait(totals=())
 
 
 def _of_the_last_answer(draft: Draft, extreme: Extreme) -> Draft | None:

@@ -18,6 +18,7 @@ from dialogue.plan import Measure, Sorting, Test
 from kg import Op, Scale, Total
 
 _MOST_WAYS = 12  # to finish one draft
+_UNIVERSAL = {"all", "every", "each", "everyone", "everybody", "everything"}
 _SPENDING = {"spend", "spent", "pay", "paid", "altogether"}
 
 
@@ -28,6 +29,8 @@ def finish(lattice: Lattice, draft: Draft, is_whether: bool) -> list[Draft]:
     if draft.waiting.held:
         draft = draft.wait(totals=draft.waiting.held, held=())
     stages: list[Callable[[Lattice, Draft], Iterator[Draft]]] = [_flags]
+    if is_whether and not _UNIVERSAL.isdisjoint(lattice.words):
+        return []  # a plan can say that there is one, but not that all are
     if is_whether:
         stages.append(_which_of_them)
     else:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dialogue.composing import costs
 from dialogue.composing.draft import Draft, Spot
 from dialogue.composing.lattice import Lattice
-from dialogue.composing.phrases import Category, Meaning, Property, Things, Value
+from dialogue.composing.phrases import Category, Meaning, Property, Things, Use, Value
 from dialogue.composing.terrain import Terrain
 from dialogue.english.verbs import BE, DO
 from dialogue.plan import Measure, Test
@@ -13,21 +13,23 @@ from dialogue.reading import Reading
 from kg import Op, Scale, Total
 from kg.vocabulary import RDF
 
-_PRONOUNS = {"it", "its", "they", "them", "their", "these", "those", "he", "she", "his", "her"}
-_PRONOUNS |= {"him", "this", "ones"}
+PRONOUNS = {"it", "its", "they", "them", "their", "these", "those", "he", "she", "his", "her"}
+PRONOUNS |= {"him", "this", "ones"}
 _CONTINUING = {"also", "only", "just", "and", "now", "then", "but"}
 _RESULTS = {"result", "results"}
 
 
-def points_back(lattice: Lattice) -> bool:
-    """Whether a pronoun comes before anything that it could stand for."""
+def pronoun_first(lattice: Lattice) -> int | None:
+    """The place of a pronoun that comes before anything that it could stand for."""
     words = lattice.words
     for n, word in enumerate(words):
-        if _has_noun(lattice, n, Category, Things, Property):
-            return False
-        if word in _PRONOUNS and words[n + 1 : n + 2] not in (["who"], ["whose"]):
-            return True
-    return False
+        nouns = (each for each in _nouns(lattice, n) if isinstance(each, Property))
+        is_named = word != "who" and _has_noun(lattice, n, Category, Things)
+        if is_named or any(p.use is Use.NOUN for p in nouns):
+            break
+        if word in PRONOUNS and words[n + 1 : n + 2] not in (["who"], ["whose"]):
+            return n
+    return None
 
 
 def continues(lattice: Lattice) -> bool:
@@ -44,7 +46,7 @@ def continues(lattice: Lattice) -> bool:
         is_inverted = word in ("they", "it") and n and words[n - 1] in DO | BE
         if is_inverted and words[0] in ("which", "what", "how"):  # "which teams do they serve?"
             return "and" not in words[:n] and not any(lattice.marks[:n])
-        if is_pointing or word in _PRONOUNS or words[n : n + 2] == ["which", "one"]:
+        if is_pointing or word in PRONOUNS or words[n : n + 2] == ["which", "one"]:
             return not any(_has_noun(lattice, m, Category, Things) for m in range(n))
     return False
 
@@ -56,7 +58,11 @@ def names_its_subject(lattice: Lattice) -> bool:
     is_picked = any(isinstance(noun, Value) for noun in nouns)
     is_picked |= not {"all", "each", "every"}.isdisjoint(lattice.words)
     has_things = any(isinstance(noun, Things) for noun in nouns)
-    return has_things or any(kind.is_plural or is_picked for kind in kinds)
+    return (
+        has_things
+        or lattice.words[:1] == ["who"]
+        or any(kind.is_plural or is_picked for kind in kinds)
+    )
 
 
 def _nouns(lattice: Lattice, position: int) -> list[Meaning]:
@@ -85,6 +91,9 @@ def carried(draft: Draft, words: Sequence[str]) -> Draft:
     columns = draft.columns
     if [m.total for m in columns] == [Total.COUNT] and not (replaces or widens):
         columns = (columns[0]._replace(total=None),)  # the talk goes on about what was counted
+    if draft.winners and not replaces:  # a further condition picks among them, and ranks no anew
+        is_them = ((Test(Op.EQ, draft.winners),),)
+        draft = draft.change(first, tests=is_them).but(bests=())
     return Draft(
         spots=draft.spots,
         focus=subject,

@@ -67,6 +67,12 @@ def _name(
     """A name leaves the operators waiting, unless it stands for its holders: `how many dogs`."""
     waiting = draft.waiting
     draft = draft.but(after_verb=False, modifying=False, listing=False, last=None)
+    is_abrupt = before.last in before.columns and not (
+        before.cue or before.spots[before.focus].ends
+    )
+    draft = draft.but(
+        costs.UNUSUAL * (is_abrupt and isinstance(noun, Value) and draft.focus != before.focus)
+    )
     is_counted = bool(waiting.amount or waiting.extreme)
     is_awaited = is_counted or bool(waiting.totals) or waiting.each
     is_bare = is_counted or not before.spots or _GOVERNING.isdisjoint(before.cue[-2:])

@@ -42,7 +42,8 @@ def _wrong_end(before: Draft, is_own_end: bool) -> float:
     if before.after_verb or (cue and cue[0] in COMPLEMENT and before.open != NOWHERE):
         return costs.AGAINST_GRAMMAR * (not is_own_end)
     if BE.intersection(cue) and before.inherited == 0:
-        return costs.UNLIKELY * (not is_own_end)
+        is_sure = before.waiting.negated or before.spots[before.focus].is_identified  # "is X a…"
+        return (costs.DOUBTFUL if is_sure else costs.UNLIKELY) * (not is_own_end)
     return (costs.UNUSUAL if cue else costs.NUDGE) * is_own_end
 
 

@@ -15,6 +15,7 @@ from dialogue.english.text import is_plural, quoted, singular
 from dialogue.english.verbs import doer_of, is_participle
 from dialogue.understanding.lexicon import content_words, stem, stems
 from dialogue.understanding.mentions import Question, Span
+from kg.vocabulary import RDFS
 from kg.words import KEY_WORDS, lower_words
 
 _LONGEST = 7  # tokens in a name
@@ -219,7 +220,9 @@ class _Matcher:
             names=ends if match.names_holder else union(owners),
         )
         cost = costs.UNMENTIONED_KIND * (not ends & (named | atlas.untyped))
-        if way := match.entry.way:
+        if field.predicate == RDFS.label:
+            yield noun, cost
+        elif way := match.entry.way:
             yield noun._replace(forward=way.forward, deep=way.deep), cost
         else:
             for use, forward, more in uses(self._question, match.span, field):

@@ -12,6 +12,7 @@ from dialogue.english.numbers import ordinal
 from dialogue.english.plain import GLUE, INITIALS, REQUESTS
 from dialogue.english.text import is_plural, quoted, singular
 from dialogue.understanding.mentions import Mention, Question, Span
+from dialogue.understanding.tokens import ARTICLES
 from kg import Count, Group, Maybe, OneOf, Pattern, Query, Term, Var
 from kg.vocabulary import RDF, RDFS, Naming, naming
 
@@ -39,6 +40,8 @@ class Namer:
         has_capitals = any(not m.typed.islower() and m.span.start for m in question.things)
         loose = 0 if self._atlas.classes else self._atlas.everything
         for (span, cost, remark), mentions in by_span.items():
+            if _describes(question, span):
+                continue
             terms = dict.fromkeys(t for m in mentions for t in (m.term, *m.spellings))
             literals = tuple(term for term in terms if term.is_literal)
             things = tuple(term for term in terms if not term.is_literal and self._is_thing(term))
@@ -72,7 +75,11 @@ class Namer:
             words = question.words(*span)
             if len(words) < 4 and not (words[-1] in GLUE or words[0] in GLUE):
                 text = " ".join(words)
-                if text == "us" and question.words(0, span.start)[-1:] not in (["the"], ["in"], ["of"]):
+                if text == "us" and question.words(0, span.start)[-1:] not in (
+                    ["the"],
+                    ["in"],
+                    ["of"],
+                ):
                     continue
                 others = {
                     singular(text),
@@ -138,6 +145,12 @@ class Namer:
                 holders[predicate] |= self._atlas.bit(kind) if kind else self._atlas.untyped
         fields = sorted(holders)
         return [Value(self._literal[p], holders[p], terms) for p in fields if holders[p]]
+
+
+def _describes(question: Question, span: Span) -> bool:
+    """`The young ones` are young, whatever has the title The Young."""
+    is_open = question.tokens[span.start].word in ARTICLES and question.typed(span).islower()
+    return is_open and question.words(span.end, span.end + 1) in (["one"], ["ones"])
 
 
 def _is_exact(mention: Mention) -> bool:

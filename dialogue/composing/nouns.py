@@ -37,10 +37,10 @@ def place(atlas: Atlas, draft: Draft, noun: Noun) -> Iterator[Draft]:
         case Category():
             found = _category(atlas, draft, noun)
         case Things():
-            yield from _alternative(draft, noun.terms, ends=noun.ends)
+            yield from _alternative(atlas, draft, noun)
             found = _things(atlas, draft, noun)
         case Value():
-            yield from _alternative(draft, noun.terms, predicate=noun.field.predicate)
+            yield from _alternative(atlas, draft, noun)
             found = _value(atlas, draft, noun)
         case Property() if noun.field.values:
             found = link(atlas, draft, noun)
@@ -51,6 +51,10 @@ def place(atlas: Atlas, draft: Draft, noun: Noun) -> Iterator[Draft]:
 
 def _category(atlas: Atlas, before: Draft, noun: Category) -> Iterator[Draft]:
     is_any, below = noun.ends == atlas.everything, atlas.rules.below
+    last = before.spots[before.focus] if before.spots else None
+    is_copula = last and last.is_identified and last.ends and {*before.cue} <= BE | ARTICLES
+    if noun.kind and is_copula and before.cue and last and not last.ends & noun.ends:
+        yield _as_a_member(before, before.focus, noun.kind)  # "is Rex a cat?"
     for draft, index, anchor in placements(atlas, before, noun.ends, beside=not is_any):
         spot, is_there = draft.spots[index], index == anchor
         if is_any and not is_there:
@@ -58,16 +62,23 @@ def _category(atlas: Atlas, before: Draft, noun: Category) -> Iterator[Draft]:
         cost = _second_mention(before, index, noun) if is_there and spot.named else 0.0
         cost += costs.STEP * (before.waiting.negated and is_there and anchor != before.open)
         kind = noun.kind
+        if kind and before.waiting.negated and spot.is_identified:  # "is Tom not a dog?"
+            yield _as_a_member(draft, index, kind)
+            continue
         if kind is None or spot.kind in below(kind):
             kind = spot.kind
         elif spot.kind and (kind not in below(spot.kind) or before.waiting.negated):
-            is_one = ((Test(Op.EQ, (kind,)),),)  # a second class
-            member = Spot(0, index, RDF.type, tests=is_one, said=True, deep=True)
-            yield draft.grow(member, cost)[0].but(focus=index, open=NOWHERE)
+            yield _as_a_member(draft.but(cost), index, kind)
             continue
         is_renamed = index == before.focus and not before.after_verb and not before.cue
         draft = draft.change(index, cost, kind=kind, named=True)
         yield draft.but(focus=index, open=before.open if is_renamed else NOWHERE)
+
+
+def _as_a_member(draft: Draft, index: int, kind: Term) -> Draft:
+    """A class that the spot's own kinds do not vouch for."""
+    member = Spot(0, index, RDF.type, tests=((Test(Op.EQ, (kind,)),),), said=True, deep=True)
+    return draft.grow(member)[0].but(focus=index, open=NOWHERE)
 
 
 def _second_mention(before: Draft, index: int, noun: Category) -> float:
@@ -123,16 +134,21 @@ def _naming(before: Draft, index: int) -> float:
     return costs.UNLIKELY if is_city_of else costs.AGAINST_GRAMMAR + costs.REPEATED
 
 
-def _alternative(
-    draft: Draft, terms: tuple[Term, ...], ends: int = 0, predicate: Term | None = None
-) -> Iterator[Draft]:
+def _alternative(atlas: Atlas, draft: Draft, noun: Things | Value) -> Iterator[Draft]:
     """`A or B`, `A, B and C`: a further value for the spot that has just had one."""
-    if draft.tested == NOWHERE or not {"or", "and", ",", "but"}.intersection(draft.cue):
+    index = draft.tested
+    if index == NOWHERE or draft.waiting.negated or {"or", "and", ",", "but"}.isdisjoint(draft.cue):
         return
-    spot = draft.spots[draft.tested]
-    fits = spot.ends & ends if spot.ends else spot.predicate == predicate
-    if fits and not draft.waiting.negated:
-        yield tested(draft, draft.tested, Test(Op.EQ, terms)).but(focus=draft.tested, open=NOWHERE)
+    spot = draft.spots[index]
+    if isinstance(noun, Value):
+        fits = not spot.ends and spot.predicate == noun.field.predicate
+    else:
+        fits = bool(spot.ends) and bool(
+            spot.ends & noun.ends or atlas.class_of(spot.ends | noun.ends)
+        )
+        draft = draft.narrow(index, spot.ends | noun.ends) if fits else draft
+    if fits:
+        yield tested(draft, index, Test(Op.EQ, noun.terms)).but(focus=index, open=NOWHERE)
 
 
 def _value_of_the_last(before: Draft, noun: Value) -> Iterator[Draft]:
@@ -154,6 +170,8 @@ def _value(atlas: Atlas, before: Draft, noun: Value) -> Iterator[Draft]:
     predicate, test = noun.field.predicate, Test(Op.EQ, noun.terms)
     yield from _value_of_the_last(before, noun)
     for draft, holder, _ in placements(atlas, before, noun.holders):
+        is_link = holder == before.focus and before.open != NOWHERE and not before.after_verb
+        draft = draft.but(costs.LOOSE_END * (is_link and before.cue == ("of",)))  # "manager of X"
         for child in draft.children(holder):
             spot = draft.spots[child]
             is_open = not (spot.negated or before.waiting.negated or "or" in before.cue)

@@ -175,7 +175,7 @@ _rule(
 )
 _rule(
     r"not|non|no|never|none|without|except(?: for)?|exclud(?:e|ing)|other than|besides|neither|nor"
-    r"|apart from|outside|lack(?:s|ing)?|missing|cannot|\w+n['’]t|!=",
+    r"|apart from|outside|lack(?:s|ing)?|missing|cannot|(?<= )\w+n['’]t|do(?:n['’]t)|!=",
     Mark.NOT,
 )
 _rule("each|every|per|group(?:ed)? by|broken down by", Mark.EACH)

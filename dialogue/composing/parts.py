@@ -120,7 +120,10 @@ class _Head:
         elif waiting.each or any(node == each.measure.node for each in draft.references):
             yield draft
         else:
-            yield self._loosely(draft)
+            is_grouping = self._cue == ("by",) and any(column.total for column in draft.columns)
+            yield self._loosely(
+                draft.but(costs.UNUSUAL * (is_grouping and not self._before.restricting))
+            )
             yield from self._as_a_group(draft) if not measure.total else ()
 
     def _fills_a_best(self, draft: Draft) -> bool:

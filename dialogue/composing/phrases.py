@@ -115,6 +115,7 @@ class Glue(NamedTuple):
 
     word: str
     echoes: frozenset[str] = frozenset()
+    is_telling: bool = False  # a verb with a meaning of its own
 
 
 Noun = Category | Property | Things | Value

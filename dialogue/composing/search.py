@@ -11,6 +11,7 @@ from dialogue.composing.lattice import Lattice
 from dialogue.composing.phrases import REQUEST, Category, Glue, Phrase, Property, Things, Use, Value
 from dialogue.composing.rooting import plan_of
 from dialogue.composing.stepping import advance
+from dialogue.composing.tidying import with_depths
 from dialogue.english.phrases import PREPOSITIONS
 from dialogue.english.verbs import BE, DO, HAVE
 from dialogue.plan import Plan
@@ -63,7 +64,7 @@ class Search:
             for draft in ranked:
                 if (plan := plan_of(lattice, draft)) and plan not in seen:
                     seen.add(plan)
-                    yield Composed(draft.cost, plan, draft)
+                    yield Composed(draft.cost, plan, with_depths(lattice, draft).but(deep=False))
             if seen:
                 return
 
@@ -111,7 +112,11 @@ class Search:
         drafts = [draft.but(phrase.cost, remarks=remarks, credit=credit, guessed=guessed)]
         for step, meaning in enumerate(phrase.meanings):
             self._work += len(drafts)
-            leads = step == last and self._leads[phrase.end]
+            leads = (
+                self._leads[phrase.end]
+                if step == last
+                else isinstance(phrase.meanings[step + 1], Category)
+            )
             drafts = [each for d in drafts for each in advance(terrain, d, meaning, leads)]
             drafts = drafts if step == last else _best(drafts, beam)
         return drafts

@@ -6,7 +6,7 @@ from dialogue.composing import costs
 from dialogue.composing.draft import Draft
 from dialogue.composing.lattice import Lattice
 from dialogue.plan import Measure
-from kg import Scale
+from kg import Scale, Total
 from kg.words import KEY_WORDS
 
 ADDING = {"also", "too", "well", "along", "together", "add", "include"}
@@ -53,7 +53,8 @@ def _kept(lattice: Lattice, draft: Draft, new: list[Measure]) -> list[Measure]:
     if not draft.inherited:
         is_added = has_totals or "and" in lattice.words
         return [m for m in earlier if is_added or not draft.spots[m.node].ends]
+    is_count = any(m.total is Total.COUNT for m in new)
     is_regrouped = is_for_each(draft) or (draft.replaces and any(m.total for m in earlier))
-    if has_totals and (is_regrouped or _POSSESSIVE.intersection(lattice.words[:4])):
+    if has_totals and (is_regrouped or (is_count and _POSSESSIVE.intersection(lattice.words[:4]))):
         return [m for m in earlier if not m.total]
     return earlier if ADDING.intersection(lattice.words) and not draft.restricting else []

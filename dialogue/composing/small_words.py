@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from dialogue.composing import costs
@@ -27,6 +28,7 @@ from dialogue.composing.phrases import (
     Value,
 )
 from dialogue.english import plain, thesaurus
+from dialogue.english.degrees import COMPARATIVE
 from dialogue.english.phrases import PREPOSITIONS
 from dialogue.english.text import is_plural, quoted, singular
 from dialogue.english.verbs import BE, DO, is_participle
@@ -46,6 +48,12 @@ _IDIOMS: tuple[tuple[re.Pattern[str], Meaning, float], ...] = tuple(
     for pattern, meaning, cost in (
         ("how(?= about )", Glue("what"), 0.0),
         ("(?:(?<= tell )|(?<= show )|(?<= give ))us", Glue("us"), 0.0),
+        (  # anywhere else, it would change the answer
+            r"(?:(?<=^ )|(?<= the )|(?<= show )|(?<= list ))only"
+            r"|only(?= (?:\d|one |once |th[eo]se? ))",
+            Glue("only"),
+            0.0,
+        ),
         ("break down", Glue(REQUEST), 0.0),
         ("(?<= in )terms of", Glue("by"), 0.0),
         ("not only", Glue("both"), -costs.AGAINST_GRAMMAR),
@@ -113,8 +121,9 @@ def _glue(word: _Word) -> Iterator[Phrase]:
     if word.text == "who" and not word.n and word.after not in DO:
         third = "".join(lattice.words[2:3])
         people = terrain.people & ~terrain.atlas.untyped & ~UNCLASSED
-        if people and (word.after not in BE or third in PREPOSITIONS or is_participle(third)):
-            yield word.means(Category(people), cost=costs.HINTED)
+        is_said_of = third in {*PREPOSITIONS, *COMPARATIVE, "not"} or is_participle(third)
+        if people and (word.after not in BE or is_said_of):
+            yield word.means(Category(people, terrain.atlas.class_of(people)), cost=costs.HINTED)
 
 
 def _request(word: _Word) -> Iterator[Phrase]:
@@ -128,8 +137,11 @@ def _request(word: _Word) -> Iterator[Phrase]:
 def _filler(word: _Word) -> Iterator[Phrase]:
     """The customer `records`; what `kind` of; the `whole` team; 300 `dollars`."""
     noun, cost = singular(word.text), costs.FILLER
-    if word.text in plain.SLIGHT or (noun in plain.UNITS and word.before[-1:].isdigit()):
+    if word.text in plain.SLIGHT and word.before != "each":
         yield word.means(Glue(word.text), cost=costs.SYNONYM)
+    if noun in plain.UNITS and word.before[-1:].isdigit():
+        remark = f"I take the graph's numbers to be in {word.text}."
+        yield word.means(Glue(word.text), cost=costs.SYNONYM, remark=remark)
     if noun in plain.FILLERS:
         cost += costs.COMMON_WORD * any(word.lattice.at(word.n, Property, costs.ECHO))
         yield word.means(Glue(noun), cost=cost + costs.SYNONYM * word.is_listed)
@@ -140,6 +152,8 @@ def _filler(word: _Word) -> Iterator[Phrase]:
 def _stand_in(word: _Word) -> Iterator[Phrase]:
     """Things, ones, people."""
     terrain, noun = word.lattice.terrain, singular(word.text)
+    if noun in ("nobody", "nothing"):
+        yield word.means(Mark.NOT, Category(terrain.atlas.everything))
     is_any = noun in plain.STAND_INS
     if ends := terrain.atlas.everything if is_any else noun in plain.PERSONS and terrain.people:
         yield word.means(Category(ends, None, is_plural(word.text)), cost=costs.FILLER)
@@ -159,15 +173,20 @@ def _unset_flag(word: _Word) -> Iterator[Phrase]:
 def _linking_verb(word: _Word) -> Iterator[Phrase]:
     """Belongs to, lives in: whatever link the graph has, unless it has one of that name."""
     lattice, text, bases = word.lattice, word.text, thesaurus.bases(word.text)
+    if (text, word.after) == ("used", "to") and word.before not in BE:
+        return
     is_noun = word.before in {*ARTICLES, "each", "'s"} and not text.endswith(("ed", "ing"))
     if plain.LINKING_VERBS.isdisjoint(bases) or is_noun or lattice.terrain.glossary.is_link(text):
         return
     is_value = any(each.end == word.n + 1 for each in lattice.at(word.n, Value))  # "delivered"
+    is_telling = plain.EMPTY_VERBS.isdisjoint(bases)
     remark = f"The graph does not say {quoted(text)}, so I follow the link that it has."
+    fronted = (a for a, b in pairwise(lattice.words[: word.n]) if b == "which")
+    is_own = is_telling and PREPOSITIONS.isdisjoint((word.after, *fronted))  # not "runs through"
     yield word.means(
-        Glue(NAMED if text in ("named", "called", "titled") else VERB),
+        Glue(NAMED if text in ("named", "called", "titled") else VERB, is_telling=is_own),
         cost=costs.LINKING_VERB + costs.ECHO * is_value,
-        remark=remark if plain.EMPTY_VERBS.isdisjoint(bases) else None,
+        remark=remark if is_telling else None,
     )
 
 

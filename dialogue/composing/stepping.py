@@ -21,6 +21,7 @@ from dialogue.composing.phrases import (
     Wanting,
 )
 from dialogue.composing.terrain import Terrain
+from dialogue.understanding.lexicon import stem
 from kg import Scale, Total
 
 
@@ -126,7 +127,10 @@ def _denied_of_a_value(terrain: Terrain, draft: Draft) -> Iterator[Draft]:
     node = shown[0].node
     predicate, holder = draft.spots[node].predicate, draft.spots[draft.holder(node)]
     if predicate and not holder.named and not draft.spots[node].ends:
-        is_own = terrain.columns.words(predicate)[-1] in ("name", "label", "id")
+        last = terrain.columns.words(predicate)[-1]
+        is_own = last in ("name", "label", "id") or stem(last) in terrain.atlas.kind_words(
+            holder.ends
+        )
         other = Spot(holder.ends, node, predicate, outward=False, negated=True, said=True)
         draft, index = draft.grow(other, costs.HINTED)
         if not is_own:

@@ -21,7 +21,7 @@ def tidied(lattice: Lattice, draft: Draft) -> Draft:
     """A spot that is taken out keeps its place, and loses its predicate."""
     draft = _by_name(_pruned(_others(_compared(_columns(lattice.terrain, draft)))))
     draft = _without_the_named(draft) if lattice.is_about_others else draft
-    return _depths(lattice, _togetherness(lattice, draft))
+    return with_depths(lattice, _togetherness(lattice, draft))
 
 
 def _columns(terrain: Terrain, draft: Draft) -> Draft:
@@ -160,12 +160,14 @@ def _togetherness(lattice: Lattice, draft: Draft) -> Draft:
             draft = draft.change(index, apart=False)
         elif is_total or not (is_many or (is_shared and index != holder)):
             draft = draft.change(index, apart=False)
-            if is_total or (is_owner and spot.ends):
+            if (is_total and not spot.ends) or (
+                is_owner and spot.ends and not draft.columns[0].total
+            ):
                 draft = draft.but(columns=(Measure(index, None, Scale.TEXT), *draft.columns))
     return draft
 
 
-def _depths(lattice: Lattice, draft: Draft) -> Draft:
+def with_depths(lattice: Lattice, draft: Draft) -> Draft:
     """A yes-or-no question about a hierarchy is about all its levels, unless it says `direct`."""
     is_direct = any(stem(word) == "direct" for word in lattice.words)
     for index, spot in enumerate(draft.spots):

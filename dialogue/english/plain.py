@@ -9,18 +9,18 @@ def _words(text: str) -> frozenset[str]:
 GLUE = _words(
     """a an the of for in on at by with as to from into within across among amongst through via
     about 's that which who whom whose what where when there here is are was were be been being am
-    do does did has have had having can could would will may and or but both either also too
+    do does did has have had having can could would may and or but both either also too
     well along together plus all any some it its they them their he she him her his this these
-    those we our you your i me my please just only still currently now then so ok okay yet ever
+    those we our you your i me my please just still currently now then so ok okay yet ever
     already respectively respective corresponding different distinct unique various whether if
-    than while itself themselves up out overall altogether during such whats
+    than while up out overall altogether during such whats
     finally lastly"""
 )
 # The same, where the graph has no other use for them.
 SLIGHT = _words(
     """direct directly other under over specific specifically particular entire whole full complete
     actual exact available existing respective individual certain
-    else anyone anybody someone inclusive possible possibly actually presently able part more one
+    else anyone anybody someone inclusive possible possibly actually presently able part one
     grouped side"""
 )
 # A noun that only says what sort of value the noun before it has: "enrolment size".
@@ -49,8 +49,8 @@ EMPTY_VERBS = _words(
 # These may say more, so an answer that takes one for the graph's only link says so. Verbs such as
 # "quit" and "reject" are never taken for it.
 LINKING_VERBS = EMPTY_VERBS | _words(
-    """accommodate achieve affect apply assign attend bear bring build buy carry cause conduct
-    contribute cover create cross deliver earn employ engage enrol enroll experience file flow fly
+    """accommodate achieve affect apply assign attend bring build buy carry cause conduct
+    contribute cover create cross deliver employ engage enrol enroll experience file flow fly
     gain give grow handle host incur issue join keep last launch live maintain make manufacture need
     obtain occupy offer operate organise organize originate own participate pass pay perform place
     play post present process produce provide publish purchase put reach receive register release

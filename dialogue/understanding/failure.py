@@ -30,7 +30,7 @@ class Unread:
 def explain(question: Question, unread: Sequence[int]) -> Unknown | Unread:
     """`unread` is where the composer stopped, if at any word."""
     for span in (Span(n, n + 1) for n in pronoun_positions(question)):
-        if _would_complete(question, span):
+        if [*span.positions] == [*unread] or _would_complete(question, span):
             return Unread([question.typed(span)], is_pronoun=True)
     missing = _missing_name(question) or _proper_name(question, unread)
     is_known = any(mention.span == missing and not mention.misspelt for mention in question.things)

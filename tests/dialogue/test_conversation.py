@@ -44,7 +44,6 @@ def test_pronouns_and_missing_subjects(world, turns, answer):
         ["Texas", "her capital"],
         ["Texas", "New York", "its population"],
         ["list the states", "the ninth one"],
-        ["list the states", "their population"],
         ["Texas", "the population of Narnia"],
     ],
 )

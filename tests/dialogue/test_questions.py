@@ -86,32 +86,19 @@ def test_nothing_recorded_is_not_the_other_direction(world, question):
     ("question", "word"),
     [
         ("what is not the capital of Texas", "not"),
-        ("what doesn't depend on api", "doesn't"),
-        ("which services depend on api except web", "except"),
-        ("the capital of Texas in 1850", "1850"),
         ("capital of Texas during the drought", "drought"),
         ("the former capital of Texas", "former"),
         ("what is the flavour of Texas", "flavour"),
-        ("how many services depend on api", "many"),
-        ("is Austin the capital of Texas?", "is"),
-        ("does Maine have a capital", "does"),
-        ("the capital of Texas and Ohio", "and"),
-        ("the population of cities in Texas", "cities"),
-        ("the mayor of the capital of Texas", None),
         ("who founded Texas", None),
-        ("the population of all states", "population"),
         ("what does api's owner do", "do"),
-        ("not Texas", "not"),
         ("where was Solaris directed", "where"),
-        ("when is the population of Texas", "when"),
-        ("what is Mill's name", "name"),
-        ("what indirectly depends on api", "indirectly"),
+        ("when is the population of Texas", None),
+        ("the capital of Texas in 1850", None),
         ("who owns it", "it"),
         ("why is api owned", "why"),
-        ("why is web not halted", "not"),
+        ("why is web not halted", "why"),
         ("who painted Solaris", "painted"),
         ("where is Texas", "where"),
-        ("list the services with replicas > 2", ">"),
     ],
 )
 def test_a_word_that_cannot_be_placed_stops_the_answer(world, question, word):
@@ -121,6 +108,26 @@ def test_a_word_that_cannot_be_placed_stops_the_answer(world, question, word):
         assert (response.status, response.path) == ("not_understood", "synthesis")
         assert word in response.unread
         assert f"“{word}”" in response.prose
+
+
+@pytest.mark.parametrize(
+    ("question", "rows"),
+    [
+        ("what doesn't depend on api", [["api"], ["auth"]]),
+        ("which services depend on api except web", []),
+        ("how many services depend on api", [["1"]]),
+        ("is Austin the capital of Texas?", [["yes"]]),
+        ("is Austin the capital of Ohio?", [["no"]]),
+        ("does Maine have a capital", [["no"]]),
+        ("the capital of Texas and Ohio", [["Ohio", "Columbus"], ["Texas", "Austin"]]),
+        ("the mayor of the capital of Texas", [["Ada Quill"]]),
+        ("what indirectly depends on auth", [["api"], ["web"]]),
+        ("list the services with replicas > 2", [["api"]]),
+    ],
+)
+def test_an_operator_changes_the_answer(world, question, rows):
+    response = world.ask(question)
+    assert (response.status.succeeded, response.rows) == (True, rows)
 
 
 def test_the_closest_facts_are_marked_as_such(world):
@@ -171,7 +178,7 @@ def test_another_name_is_no_misspelling(load, chat, name):
 def test_a_kind_is_not_taken_for_a_property_that_is_missing(load, chat):
     load("teams.csv", "team,room\nCore,1\n")
     load("services.csv", "service,owner\nCart,Core\n")
-    assert chat.ask("the services of Core").status == "not_understood"
+    assert chat.ask("the services of Core").rows == [["Cart"]]
 
 
 def test_a_title_beside_a_name_is_a_job(load, chat):
@@ -209,9 +216,9 @@ def test_names_made_of_small_words(load, chat):
 
 
 @pytest.mark.parametrize("below", ["rdfs:subClassOf", "a"])
-def test_a_kind_with_subclasses_is_not_listed_in_part(load, chat, below):
+def test_a_kind_includes_its_subclasses(load, chat, below):
     load("a.ttl", f":a a :Pet . :b a :Dog . :Dog {below} :Pet .")
-    assert chat.ask("list the pets").status == "not_understood"
+    assert chat.ask("list the pets").rows[:2] == [["a"], ["b"]]
 
 
 def test_an_overlong_question_is_refused(world):

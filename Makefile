@@ -21,6 +21,7 @@ format: .venv/dev
 
 bench: .venv/runtime
 	$(BIN)/python tests/benchmarks/queries.py
+	$(BIN)/python tests/benchmarks/questions.py
 	$(BIN)/python tests/benchmarks/scale.py
 	$(BIN)/python tests/benchmarks/tiers.py
 

@@ -95,8 +95,8 @@ def _simple(question: Question, state: ConversationState) -> tuple[Path, list[Re
         reading.predicate is None and reading.subject in properties for reading in readings
     )
     if (not readings or is_elliptical) and (state.reading or state.listed):
-        if again := choose(replace(question, things=references(question, _context(state)))):
-            path, readings = Path.DISCOURSE, again
+        again = choose(replace(question, things=references(question, _context(state))))
+        path, readings = (Path.DISCOURSE, again) if again else (path, readings)
     last, is_echo = state.reading, question.words(0, 2) == ["what", "about"]
     if is_echo and last and last.predicate and readings and not readings[0].predicate:
         return Path.DISCOURSE, [

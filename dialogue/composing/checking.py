@@ -23,10 +23,8 @@ def checked(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
     cost += sum(_open_end(draft, node) for node in draft.open_ends())
     cost += sum(_idle_test(draft, node) for node in range(draft.inherited, len(draft.spots)))
     cost += costs.UNUSUAL * (VERB in draft.cue and len(draft.spots) == 1)
-    root = draft.spots[0]  # "the manager of" no one
-    is_left = not (root.named or root.tests or draft.inherited) and len(draft.spots) > 2
-    links = [draft.spots[n] for n in draft.children(0)]
-    cost += costs.STEP * (is_left and [bool(spot.ends and spot.said) for spot in links] == [True])
+    cost += _open_root(draft)
+
     if cost < inf:
         yield draft.but(cost, tested=NOWHERE)
 
@@ -114,7 +112,28 @@ def _open_end(draft: Draft, node: int) -> float:
     spot, used = draft.spots[node], (*draft.columns, *(measure for _, measure in draft.contests))
     if spot.negated or node < draft.inherited or any(measure.node == node for measure in used):
         return 0.0
-    return costs.LOOSE_END if spot.other_than is None else inf  # "the same as" whom?
+    if spot.other_than is not None:
+        return inf  # "the same as" whom?
+    return costs.NUDGE if _is_a_role(draft, spot.parent or 0) else costs.LOOSE_END
+
+
+def _open_root(draft: Draft) -> float:
+    """`The manager of` no one."""
+    root, children = draft.spots[0], draft.children(0)
+    if root.named or root.tests or draft.inherited or len(draft.spots) < 3 or len(children) != 1:
+        return 0.0
+    [only] = children
+    is_link = bool(draft.spots[only].ends and draft.spots[only].said)
+    return costs.STEP * (is_link and not _is_a_role(draft, only))
+
+
+def _is_a_role(draft: Draft, node: int) -> bool:
+    """In `the oldest manager` or `is Ann a manager`, it does not matter whose."""
+    spot = draft.spots[node]
+    is_used = any(draft.spots[n].said and not draft.spots[n].ends for n in draft.children(node))
+    is_ranked = any(best.scope == node for best in draft.bests)
+    is_named_once = len(draft.named_things()) == spot.is_identified
+    return spot.named and is_named_once and (is_ranked or is_used or not draft.columns)
 
 
 def _idle_test(draft: Draft, node: int) -> float:

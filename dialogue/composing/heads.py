@@ -70,9 +70,9 @@ def _name(
     is_abrupt = before.last in before.columns and not (
         before.cue or before.spots[before.focus].ends
     )
-    draft = draft.but(
-        costs.UNUSUAL * (is_abrupt and isinstance(noun, Value) and draft.focus != before.focus)
-    )
+    if is_abrupt and isinstance(noun, Value) and draft.focus != before.focus:
+        profile = terrain.profile(before, before.focus)  # a flag there is an adjective
+        draft = draft.but(costs.UNUSUAL + costs.EMPTY * bool(profile and profile.yes))
     is_counted = bool(waiting.amount or waiting.extreme)
     is_awaited = is_counted or bool(waiting.totals) or waiting.each
     is_bare = is_counted or not before.spots or _GOVERNING.isdisjoint(before.cue[-2:])

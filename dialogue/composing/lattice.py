@@ -22,6 +22,7 @@ from dialogue.composing.phrases import (
 from dialogue.composing.reordering import possessives, with_objects
 from dialogue.composing.small_words import asking_word, small_phrases
 from dialogue.composing.terrain import terrain_for as terrain_for
+from dialogue.english.degrees import COMPARATIVE
 from dialogue.english.verbs import HAVE
 from dialogue.understanding.mentions import Question
 from kg import Op
@@ -38,10 +39,13 @@ class Lattice:
         self.is_about_others = False
         self.asks_at = asking_word(self.words)
         self.phrases: dict[int, list[Phrase]] = defaultdict(list)
-        self.add(vocabulary_phrases(terrain.glossary, question))
+        terms = vocabulary_phrases(terrain.glossary, question)
+        self.add(each for each in terms if not self._compares(each))
         self.add(operator_phrases(question))
         names = [each for each in terrain.namer.phrases(question) if not self._is_a_number(each)]
-        self.add(p._replace(cost=p.cost + costs.MISNAMED * self._is_two(p, names)) for p in names)
+        for name in names:
+            is_misnamed = self._is_two(name, names) or self._is_a_namesake(name, names)
+            self.add([name._replace(cost=name.cost + costs.MISNAMED * is_misnamed)])
         self.add(with_objects(self.words, self.all()))
         self.add(small_phrases(self))
 
@@ -81,6 +85,19 @@ class Lattice:
         """The words that no phrase accounts for."""
         spans = (range(phrase.start, phrase.end) for phrase in self.all())
         return sorted(set(range(len(self.words))).difference(*spans))
+
+    def _compares(self, term: Phrase) -> bool:
+        """`Scores higher than` is no way to say `highest score`."""
+        last, *after = self.words[term.end - 1 : term.end + 1]
+        return term.end - term.start > 1 and last in COMPARATIVE and after == ["than"]
+
+    def _is_a_namesake(self, name: Phrase, names: list[Phrase]) -> bool:
+        """In `the Acme team`, Acme is the team, though a company has that name too."""
+        kinds = (each.meanings[0] for each in self.at(name.end, Category, costs.RELATIVE))
+        ends = union(k.ends for k in kinds if isinstance(k, Category) and not k.is_plural)
+        own, others = name.meanings[0], (p.meanings[0] for p in names if p[:2] == name[:2])
+        is_other = isinstance(own, Things) and not own.ends & ends
+        return is_other and any(isinstance(each, Things) and each.ends & ends for each in others)
 
     def _is_a_number(self, name: Phrase) -> bool:
         """The 20 of `over 20` or `with 20 rooms` is a number, even if it names something too."""

@@ -10,6 +10,7 @@ from dialogue.composing.phrases import REQUEST, Property, Use
 from dialogue.english.verbs import BE, HAVE
 
 _POSSESSING = {*HAVE, "with", "whose", "'s", "their", "its", "his", "her", "and", ","}
+_INDEFINITE = (("a",), ("an",))
 
 
 def link(atlas: Atlas, before: Draft, noun: Property) -> Iterator[Draft]:
@@ -41,8 +42,9 @@ def _wrong_end(before: Draft, is_own_end: bool) -> float:
         return costs.AGAINST_GRAMMAR * is_own_end
     if before.after_verb or (cue and cue[0] in COMPLEMENT and before.open != NOWHERE):
         return costs.AGAINST_GRAMMAR * (not is_own_end)
-    if BE.intersection(cue) and before.inherited == 0:
-        is_sure = before.waiting.negated or before.spots[before.focus].is_identified  # "is X a…"
+    is_named = before.spots[before.focus].is_identified
+    if (BE.intersection(cue) or (is_named and cue in _INDEFINITE)) and before.inherited == 0:
+        is_sure = before.waiting.negated or is_named  # "is X a…"
         return (costs.DOUBTFUL if is_sure else costs.UNLIKELY) * (not is_own_end)
     return (costs.UNUSUAL if cue else costs.NUDGE) * is_own_end
 

@@ -217,11 +217,7 @@ def _symbols(question: Question) -> tuple[list[str], list[Span], dict[int, Quant
         is_text = bool(_TAKES_TEXT.search(" ".join(symbols[-2:]) + " ")) and not re.fullmatch(
             f"the|{_PIECE}|an? {_PIECE}", " ".join(words[start : start + 1 + (token.word == "a")])
         )
-        is_in = words[end : end + 1] == ["in"] and (
-            not _OWN.isdisjoint(words[end + 1 : end + 2])
-            or words[end + 1 : end + 3] in (["the", "name"], ["the", "title"])
-        )
-        if is_in and question.text[token.start].isupper() and start:  # "with TN in their address"
+        if start and _is_within_a_text(question, start):
             is_text = True
         elif is_text and symbols[-1].startswith("contain") and end < len(words):
             is_text = question.text[token.start].isupper() or not thesaurus.bases(token.word)
@@ -242,3 +238,14 @@ def _symbols(question: Question) -> tuple[list[str], list[Span], dict[int, Quant
             symbols.append(re.sub(r"[#§\s]", "?", token.word))
         spans.append(Span(start, end))
     return symbols, spans, given
+
+
+def _is_within_a_text(question: Question, n: int) -> bool:
+    """`TN in their address` is part of a text, but `Ann in their team` is a member."""
+    token, after = question.tokens[n], question.words(n + 1, n + 4)
+    if len(after) < 3 or after[0] != "in" or not question.text[token.start].isupper():
+        return False
+    if after[2] in ("name", "names", "title", "titles"):
+        return after[1] in {"the", *_OWN}
+    things = (m for m in question.things if m.span == (n, n + 1) and not m.term.is_literal)
+    return after[1] in _OWN and not any(things)

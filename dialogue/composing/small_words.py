@@ -176,6 +176,7 @@ def _linking_verb(word: _Word) -> Iterator[Phrase]:
     if (text, word.after) == ("used", "to") and word.before not in BE:
         return
     is_noun = word.before in {*ARTICLES, "each", "'s"} and not text.endswith(("ed", "ing"))
+    is_noun |= word.before == STOP and is_plural(text)
     if plain.LINKING_VERBS.isdisjoint(bases) or is_noun or lattice.terrain.glossary.is_link(text):
         return
     is_value = any(each.end == word.n + 1 for each in lattice.at(word.n, Value))  # "delivered"
@@ -201,12 +202,9 @@ def _echo(word: _Word) -> Iterator[Phrase]:
 def _unnamed_kind(word: _Word) -> Iterator[Phrase]:
     """A list of triples has no classes, so its things go by any noun that has no other use."""
     lattice, atlas = word.lattice, word.lattice.terrain.atlas
-    if (
-        atlas.classes
-        or not atlas.untyped
-        or word.after in ("of", "'s")
-        or word.before in ("'s", "other")
-    ):
+    if atlas.classes or not atlas.untyped or not lattice.all():
+        return
+    if word.after in ("of", "'s") or word.before in ("'s", "other"):
         return  # "X's dad" and "the dad of X" are relations
     known = [p for p in lattice.phrases.get(word.n, ()) if not p.is_a(Things)]
     known += (phrase for rule in _RULES[:-2] for phrase in rule(word))

@@ -20,6 +20,7 @@ _NAME_PARTS = ({"first", "given", "personal", "fname"}, {"last", "family", "surn
 def tidied(lattice: Lattice, draft: Draft) -> Draft:
     """A spot that is taken out keeps its place, and loses its predicate."""
     draft = _by_name(_pruned(_others(_compared(_columns(lattice.terrain, draft)))))
+    draft = _not_oneself(draft)
     draft = _without_the_named(draft) if lattice.is_about_others else draft
     return with_depths(lattice, _togetherness(lattice, draft))
 
@@ -105,6 +106,17 @@ def _others(draft: Draft) -> Draft:
                 and spots[named].other_than is None
             ):
                 draft = draft.change(other, other_than=named)
+    return draft
+
+
+def _not_oneself(draft: Draft) -> Draft:
+    """X is not among those who do not share X's team."""
+    for index, spot in enumerate(draft.spots):
+        line = draft.lineage(index)
+        if spot.other_than in line and any(
+            draft.spots[n].negated for n in line[: line.index(spot.other_than or 0)]
+        ):
+            draft = draft.change(index, other_than=None)
     return draft
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from dialogue.lesson import TAUGHT
 from dialogue.plan import Measure
 from dialogue.planning.blocks import Block, Wants
 from dialogue.planning.conditions import Alternatives, Conditions
@@ -193,6 +194,10 @@ class Matcher:
                 )
         return block.group()
 
+    def _unless_a_lesson(self, pattern: Pattern, predicate: Var) -> Group:
+        is_taught = TAUGHT in self.shape.rules.lookup.snapshot.schema.properties
+        return Group((pattern,), (Not(OneOf(predicate, (TAUGHT,))),) if is_taught else ())
+
     def _anchor(self, block: Block, top: int, wants: Wants) -> None:
         """Binds a node that only optional or negated branches mention."""
         shape, end, fresh = self.shape, block.ends[top], self.variables.fresh
@@ -207,8 +212,9 @@ class Matcher:
         elif terms and len(shape.rules.lookup.kinds(terms)) == len(terms):
             ways = [Group((Pattern(end, RDF.type, fresh("kind")),))]
         else:
+            own, other = fresh("property"), fresh("property")
             ways = [
-                Group((Pattern(end, fresh("property"), fresh("value")),)),
-                Group((Pattern(fresh("thing"), fresh("property"), end),)),
+                self._unless_a_lesson(Pattern(end, own, fresh("value")), own),
+                self._unless_a_lesson(Pattern(fresh("thing"), other, end), other),
             ]
         block.where.insert(0, Either(tuple(ways)))

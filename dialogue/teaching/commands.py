@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from dialogue.composing.taught import phrase_key
+from dialogue.english.plain import GLUE
 from dialogue.english.text import quoted, series
 from dialogue.lesson import GAP, NOTHING, OTHERS_ONLY, Lesson
 from dialogue.teaching.lessons import add_lesson, entries_in, lessons_in, withdraw_phrase
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from dialogue.conversation import Conversation
 
 _LONGEST_PHRASE, _LONGEST_MEANING = 8, 30  # words
+_NEGATIONS = {"no", "not", "never", "without", "except"}
 
 
 def teach(conversation: Conversation, argument: str) -> str:
@@ -63,6 +65,8 @@ def _lesson(argument: str) -> Lesson:
         raise InputError(
             f"a phrase may have {_LONGEST_PHRASE} words, and a meaning {_LONGEST_MEANING}"
         )
+    if phrase.lower() in GLUE | _NEGATIONS:
+        raise InputError(f"{quoted(phrase)} is part of the grammar, and cannot be taught")
     if meaning.lower() == NOTHING and opening:
         raise InputError("a phrase with a gap needs a meaning")
     return Lesson(phrase, "" if meaning.lower() == NOTHING else meaning)

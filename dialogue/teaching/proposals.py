@@ -130,7 +130,8 @@ class Proposer:
     def _quantities(self, kinds: Sequence[Term]) -> list[Term]:
         links = self._lookup.schema.links
         numeric = (link for link in links if link.object is Sort.NUMBER)
-        return sorted({link.predicate for link in numeric if link.subject in map(Kind, kinds)})
+        holders = {Kind(kind) for kind in kinds}
+        return sorted({link.predicate for link in numeric if link.subject in holders})
 
     def _superlatives(self, word: str, kind: Term) -> Iterator[str]:
         if word not in ("most", "least") and (word in SUPERLATIVE or word.endswith("est")):

@@ -76,8 +76,9 @@ class Walker:
         return found
 
     def _steps(self, things: Things, outward: bool) -> dict[Term, Things]:
-        ends = (things, None, None) if outward else (None, None, things)
-        facts = self._lookup.triples(*ends, limit=_MOST_FACTS) if len(things) < _MOST_FACTS else []
+        subjects, objects = (things, None) if outward else (None, things)
+        is_few = len(things) < _MOST_FACTS
+        facts = self._lookup.triples(subjects, None, objects, _MOST_FACTS) if is_few else []
         self.work += len(facts) + 10
         found = defaultdict(set)
         for subject, predicate, value in facts if len(facts) < _MOST_FACTS else ():

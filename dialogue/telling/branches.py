@@ -12,6 +12,7 @@ from dialogue.telling.nouns import Nouns, several, totalled
 from dialogue.telling.rankings import bar_clause, top_clause
 from dialogue.telling.sketch import Sketch
 from kg import Scale, Sort, Total
+from kg.vocabulary import RDF
 
 _DEEP = " at any depth"
 _RELATIVE = ("that ", "whose ", "which ", "either ")
@@ -209,7 +210,7 @@ class Branches:
 
     def _possession(self, child: int, role: str, has: str, last: bool) -> str:
         node, sketch = self._nodes[child], self.sketch
-        role += _DEEP * node.deep
+        role += _DEEP * (node.deep and node.predicate != RDF.type)
         clauses = self.clauses(child, own=False)
         is_typed = node.kind is not None and not self._is_usual(child)
         if not node.negated and node.outward and node.tests and not clauses and not is_typed:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from dialogue.english.degrees import SUPERLATIVE
 from dialogue.english.phrases import PREPOSITIONS
 from dialogue.english.verbs import verb_of
 from dialogue.reading import Reading
@@ -97,7 +98,8 @@ def _could_be_a_name(question: Question, span: Span) -> bool:
     is_phrase = holds(question.things) and (is_mixed or (has_grammar and not text.istitle()))
     has_vocabulary = holds(question.properties + question.kinds) and text[0].islower()
     is_sentence = len(tokens) > 3 and text[1:].islower() and has_grammar
-    is_sentence |= text.islower() and any(t.is_operator or t.word == "per" for t in tokens)
+    operators = (t.is_operator or t.word == "per" or t.word in SUPERLATIVE for t in tokens)
+    is_sentence |= text.islower() and any(operators)
     return not (
         is_sentence or tokens[0].is_small or tokens[-1].is_small or is_phrase or has_vocabulary
     )

@@ -75,7 +75,12 @@ RULES = {
             "is Bob remote",
             "is Ann older than Bob",
         ],
-        "no": ["is Ann in Web?", "does Ann report to Bob", "does Fay have a project"],
+        "no": [
+            "is Ann in Web?",
+            "does Ann report to Bob",
+            "does Fay have a project",
+            "is Cy a manager?",
+        ],
         "designer": ["is Dee a tester or a designer?"],
     },
     "comparisons": {
@@ -128,7 +133,10 @@ RULES = {
         ],
         "Atlas;Beacon;Comet": ["sort the projects by budget, highest first"],
     },
-    "the same": {"Bob;Cy": ["employees in the same team as Ann"]},
+    "the same": {
+        "Bob;Cy": ["employees in the same team as Ann"],
+        "Dee;Eve;Fay": ["employees who are not in the same team as Ann"],
+    },
 }
 FOLLOW_UPS = [
     (["employees in Core", "which of those are engineers?"], "Ann;Bob"),
@@ -207,6 +215,12 @@ def test_a_noun_that_names_no_class_is_remarked_on(load, chat):
     assert "“films” narrows nothing" in chat.ask("how many films did Kim direct").prose
 
 
+def test_a_description_is_not_taken_for_a_title(load, chat):
+    load("films.txt", FILMS + "The Silent|directed_by|Kim\n")
+    assert not chat.ask("films directed by Kim except the silent ones").status.succeeded
+    assert chat.ask("films directed by Kim except The Silent").rows == [["Dawn"], ["Dusk"]]
+
+
 def test_rows_go_by_the_name_of_their_key(load, chat):
     load("export.csv", "Order Number,Status,Amount\nS-1,Delivered,5\nS-2,Lost,7\nS-3,Lost,1\n")
     assert chat.ask("how many orders were delivered?").rows == [["1"]]
@@ -217,7 +231,7 @@ def test_rows_go_by_the_name_of_their_key(load, chat):
     ("question", "word"),
     [
         ("how many former employees are there", "former"),
-        ("the median salary", "median"),
+        ("the median of the salaries of employees", "median"),
         ("the second oldest employee", "second"),
         ("employees who quit Core", "quit"),
         ("employees in Core during the merger", "merger"),

@@ -53,6 +53,7 @@ def test_a_taught_phrase_is_read_until_it_is_forgotten(firm, lesson, said, quest
         ("gaffer =", "give a phrase and its meaning"),
         ("gaffer = of the", "cannot place"),
         ("... work = office", "gap"),
+        ("not = manager", "part of the grammar"),
         ("a b c d e f g h i = office", "8 words"),
     ],
 )
@@ -98,7 +99,7 @@ def test_the_stored_form(firm):
 
 @pytest.mark.parametrize(
     "question",
-    ["describe Leeds", "how many people are there?", "list the lessons", "vocabulary", "gaffer"],
+    ["describe Leeds", "how many things are there?", "list the lessons", "vocabulary", "gaffer"],
 )
 def test_lessons_are_nothing_to_ask_about(firm, question):
     before, size = cells(firm, question), len(firm.engine)

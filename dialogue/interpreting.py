@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from dialogue.composing.checking import borrows
 from dialogue.composing.choosing import Tried
 from dialogue.composing.composer import compose
 from dialogue.composing.following import draft_of
 from dialogue.composing.taught import add_taught_names, is_taught
 from dialogue.composing.terrain import terrain_for
 from dialogue.lesson import Lesson
+from dialogue.lookup import Lookup
 from dialogue.plan import Connection
 from dialogue.planning import rules_for
 from dialogue.reading import Reading
@@ -77,11 +79,16 @@ def _attempt(
     found, follows, unread = compose(
         asked, lessons, [] if picked else [*filter(None, lasts)], limit
     )
-    if readings and not any(each.rows and each.cost < _LIKELY for each in found):
+    if readings and not any(_displaces(lookup, each) for each in found):
         return Understood(question, readings, path)
     return Understood(
         question, found, Path.DISCOURSE if follows or picked else Path.GROUNDED, unread
     )
+
+
+def _displaces(lookup: Lookup, composed: Tried) -> bool:
+    is_likely = bool(composed.rows) and composed.cost < _LIKELY
+    return is_likely and not borrows(terrain_for(lookup), composed.draft)
 
 
 def _simple(question: Question, state: ConversationState) -> tuple[Path, list[Reading]]:

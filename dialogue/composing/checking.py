@@ -7,6 +7,7 @@ from dialogue.composing import costs
 from dialogue.composing.draft import NOTHING, NOWHERE, Draft, Spot
 from dialogue.composing.lattice import Lattice
 from dialogue.composing.phrases import VERB
+from dialogue.composing.terrain import Terrain
 from dialogue.english.phrases import Form
 from dialogue.plan import Measure
 from dialogue.understanding.lexicon import stems
@@ -29,10 +30,26 @@ def checked(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
         yield draft.but(cost, tested=NOWHERE)
 
 
+def borrows(terrain: Terrain, draft: Draft) -> bool:
+    """Whether it shows a value of something that no word brings in, as a planet's for its moon.
+
+    `Invoice number` brings in the invoice.
+    """
+    for spot in (draft.spots[column.node] for column in draft.columns if draft.steps):
+        holder = draft.spots[spot.parent or 0]
+        if spot.predicate and not (spot.ends or holder.named):
+            words = stems(terrain.lookup.label(spot.predicate))
+            if set(words).isdisjoint(terrain.atlas.kind_words(holder.ends)):
+                return True
+    return False
+
+
 def _is_complete(lattice: Lattice, draft: Draft) -> bool:
     waiting = draft.waiting._replace(each=False, sorts=False, descending=None)
     if waiting != NOTHING or draft.limit or draft.pair or not _are_echoed(lattice, draft):
         return False
+    if lattice.words[:2] == ["not", "the"] and not draft.inherited:
+        return False  # there is nothing to take it from
     for reference in draft.references:  # "older than", and then nothing
         root = draft.lineage(reference.measure.node)[-1]
         is_bare = len(draft.children(root)) == 1 and not draft.spots[root].tests

@@ -101,7 +101,7 @@ def test_the_json_answer(akh, loaded):
         " { <http://example.org/Mars> <http://example.org/colour> ?answer . }",
         "columns": ["colour"], "rows": [["red"]], "truncated": False, "confidence": 1.0,
         "conflicts": [], "gaps": [], "choices": [], "suggestions": [], "unread": [],
-        "revision": 1, "fact_count": 1,
+        "row_facts": [["69a2681d2fad4e53e24edd39"]], "revision": 1, "fact_count": 1,
     }  # fmt: skip
     [source] = fact.pop("sources")
     assert fact == {

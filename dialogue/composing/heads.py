@@ -35,6 +35,8 @@ def taken(terrain: Terrain, before: Draft, noun: Noun, leads: bool) -> Iterator[
                 yield each.but(cue=tuple(word for word in before.cue if word not in ("or", "#")))
             elif not each.waiting.same or isinstance(noun, Things | Value):
                 yield each.but(cue=())
+            elif before.after_verb and each.focus == before.open != before.focus:
+                yield from mirrored(each, before.focus)  # "sang in the same choir as"
             elif near := anchors(before):
                 yield from mirrored(each, min(near, key=near.__getitem__))
 

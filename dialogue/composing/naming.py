@@ -40,7 +40,8 @@ class Namer:
         has_capitals = any(not m.typed.islower() and m.span.start for m in question.things)
         loose = 0 if self._atlas.classes else self._atlas.everything
         for (span, cost, remark), mentions in by_span.items():
-            if _describes(question, span):
+            is_adjective = _is_an_adjective(question, span)
+            if is_adjective and question.tokens[span.start].word in ARTICLES:
                 continue
             terms = dict.fromkeys(t for m in mentions for t in (m.term, *m.spellings))
             literals = tuple(term for term in terms if term.is_literal)
@@ -48,7 +49,8 @@ class Namer:
             for meaning in self.things(things) if things else ():
                 is_class = any(map(self._atlas.bit, meaning.terms))
                 # Where names have capitals, an everyday word without one is no name.
-                is_word = has_capitals and question.typed(span).islower() and not is_class
+                is_word = is_adjective or (has_capitals and question.typed(span).islower())
+                is_word = is_word and not is_class
                 if is_word and meaning.ends & loose and thesaurus.bases(question.typed(span)):
                     continue
                 yield Phrase(*span, (meaning,), cost + costs.SYNONYM * is_class, remark)
@@ -147,10 +149,10 @@ class Namer:
         return [Value(self._literal[p], holders[p], terms) for p in fields if holders[p]]
 
 
-def _describes(question: Question, span: Span) -> bool:
+def _is_an_adjective(question: Question, span: Span) -> bool:
     """`The young ones` are young, whatever has the title The Young."""
-    is_open = question.tokens[span.start].word in ARTICLES and question.typed(span).islower()
-    return is_open and question.words(span.end, span.end + 1) in (["one"], ["ones"])
+    is_before_one = question.words(span.end, span.end + 1) in (["one"], ["ones"])
+    return is_before_one and question.typed(span).islower()
 
 
 def _is_exact(mention: Mention) -> bool:

@@ -216,7 +216,7 @@ def test_a_noun_that_names_no_class_is_remarked_on(load, chat):
 
 
 def test_a_description_is_not_taken_for_a_title(load, chat):
-    load("films.txt", FILMS + "The Silent|directed_by|Kim\n")
+    load("films.txt", FILMS + "The Silent|directed_by|Kim\nSilent|directed_by|Lee\n")
     assert not chat.ask("films directed by Kim except the silent ones").status.succeeded
     assert chat.ask("films directed by Kim except The Silent").rows == [["Dawn"], ["Dusk"]]
 

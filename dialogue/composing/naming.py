@@ -8,6 +8,7 @@ from dialogue.composing import costs
 from dialogue.composing.atlas import UNCLASSED, Atlas, union
 from dialogue.composing.phrases import Phrase, Things, Value
 from dialogue.english import thesaurus
+from dialogue.english.degrees import SUPERLATIVE
 from dialogue.english.numbers import ordinal
 from dialogue.english.plain import GLUE, INITIALS, REQUESTS
 from dialogue.english.text import is_plural, quoted, singular
@@ -34,6 +35,8 @@ class Namer:
         for mention in question.things:
             if mention.span in exact and not (_is_exact(mention) or mention.term.is_literal):
                 continue
+            if mention.misspelt and mention.typed.islower() and thesaurus.bases(mention.typed):
+                continue  # a word of English is spelt as it is meant
             by_span[mention.span, *_price(question, mention)].append(mention)
         for mention, cost in self._other_forms(question):
             by_span[mention.span, cost, None].append(mention)
@@ -88,7 +91,8 @@ class Namer:
                     *thesaurus.places(text),
                     *INITIALS.get(singular(text), ()),
                 }
-                others.add(str(ordinal(text) or text))
+                if "".join(question.words(span.end, span.end + 1)) not in SUPERLATIVE:
+                    others.add(str(ordinal(text) or text))
                 for other in sorted(others - {text}):
                     forms[other].append(span)
         for text, matches in self._atlas.lookup.snapshot.names.find(forms).items():

@@ -203,6 +203,7 @@ def test_a_follow_up_edits_the_last_question(firm, turns, rows):
         ("who directed films written by the writer of Noon", "Kim"),
         ("who co-wrote films with Mo", "Ng"),
         ("Dawn was directed by whom?", "Kim"),
+        ("who wrote the same film as Ng", "Mo"),
     ],
 )
 def test_a_list_of_triples_needs_no_classes(load, chat, question, rows):
@@ -219,6 +220,13 @@ def test_a_description_is_not_taken_for_a_title(load, chat):
     load("films.txt", FILMS + "The Silent|directed_by|Kim\nSilent|directed_by|Lee\n")
     assert not chat.ask("films directed by Kim except the silent ones").status.succeeded
     assert chat.ask("films directed by Kim except The Silent").rows == [["Dawn"], ["Dusk"]]
+
+
+@pytest.mark.parametrize("question", ["the median size of pumps", "the second heaviest pump"])
+def test_a_refused_form_is_not_taken_for_a_name(load, chat, question):
+    load("pumps.csv", "name,size,weight\nMedia,2,5\nNova,3,7\nOrb,4,6\n")
+    assert not chat.ask(question).status.succeeded
+    assert not chat.state.options
 
 
 def test_rows_go_by_the_name_of_their_key(load, chat):

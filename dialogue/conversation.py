@@ -163,6 +163,7 @@ class Conversation:
         """When a question was about something else, "it" must not next mean what came before."""
         question, meanings, path, unread = understood
         state, lookup = self.state, question.lexicon.lookup
+        state.draft = None  # or the next follow-up would leave out what this one said
         if meanings:
             if path is Path.GROUNDED:
                 state.drop_topic()
@@ -170,7 +171,6 @@ class Conversation:
             return abstaining.ambiguous(state.options, len(meanings))
         failure = explain(question, unread)
         if not isinstance(failure, Unknown):
-            state.draft = None  # or the next follow-up would leave out what this one said
             return abstaining.synthesis(lookup, failure, state.grammar)
         state.drop_topic()
         if len(failure.suggestions) == 1:

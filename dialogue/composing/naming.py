@@ -35,8 +35,8 @@ class Namer:
         for mention in question.things:
             if mention.span in exact and not (_is_exact(mention) or mention.term.is_literal):
                 continue
-            if mention.misspelt and mention.typed.islower() and thesaurus.bases(mention.typed):
-                continue  # a word of English is spelt as it is meant
+            if _is_another_word(mention):
+                continue
             by_span[mention.span, *_price(question, mention)].append(mention)
         for mention, cost in self._other_forms(question):
             by_span[mention.span, cost, None].append(mention)
@@ -157,6 +157,14 @@ def _is_an_adjective(question: Question, span: Span) -> bool:
     """`The young ones` are young, whatever has the title The Young."""
     is_before_one = question.words(span.end, span.end + 1) in (["one"], ["ones"])
     return is_before_one and question.typed(span).islower()
+
+
+def _is_another_word(mention: Mention) -> bool:
+    """A word of English is spelt as it is meant, though it may be a form of the name."""
+    if not (mention.misspelt and mention.match and mention.typed.islower()):
+        return False
+    bases = thesaurus.bases(mention.typed)
+    return bool(bases) and mention.match.name.lower() not in bases
 
 
 def _is_exact(mention: Mention) -> bool:

@@ -291,6 +291,13 @@ def test_close_readings_are_a_choice(load, chat):
     assert chat.ask("start").rows == [["B"]]
 
 
+def test_a_follow_up_does_not_skip_an_open_choice(load, chat):
+    load("ships.csv", "name,start year,end year,crew\nAda,1990,2000,5\nBo,2000,2010,9\n")
+    chat.ask("how many ships have a crew over 1")
+    assert chat.ask("which of those have the year 2000?").status == "ambiguous"
+    assert not chat.ask("what is their total crew?").status.succeeded
+
+
 def test_an_unknown_name_in_a_long_question(firm):
     response = firm.ask("how many employees in Narnia are older than 30?")
     assert (response.status, response.prose) == ("unknown", "I know nothing called “Narnia”.")

@@ -24,7 +24,7 @@ def checked(lattice: Lattice, draft: Draft) -> Iterator[Draft]:
     cost += sum(_open_end(draft, node) for node in draft.open_ends())
     cost += sum(_idle_test(draft, node) for node in range(draft.inherited, len(draft.spots)))
     cost += costs.UNUSUAL * (VERB in draft.cue and len(draft.spots) == 1)
-    cost += _open_root(draft)
+    cost += _open_root(draft) + _idle_branches(draft)
 
     if cost < inf:
         yield draft.but(cost, tested=NOWHERE)
@@ -161,6 +161,16 @@ def _idle_test(draft: Draft, node: int) -> float:
     holder = draft.spots[draft.holder(node)]
     is_one = holder.is_identified and len(draft.named_things()) == 1
     return costs.LOOSE_END * is_one
+
+
+def _idle_branches(draft: Draft) -> float:
+    """A thing that is named needs no further clause of two steps to pick it out."""
+    shown = {draft.holder(column.node) for column in draft.columns}
+    named = [n for n in shown if draft.spots[n].is_identified and n >= draft.inherited]
+    if len(shown) != 1 or not named or len(draft.named_things()) != 1 or draft.contests:
+        return 0.0
+    things = (n for n, spot in enumerate(draft.spots) if spot.ends)
+    return costs.UNUSUAL * any(len(draft.path(named[0], n) or ()) > 1 for n in things)
 
 
 def _is_everywhere(lattice: Lattice, draft: Draft, spot: Spot) -> bool:

@@ -137,7 +137,8 @@ def _request(word: _Word) -> Iterator[Phrase]:
 def _filler(word: _Word) -> Iterator[Phrase]:
     """The customer `records`; what `kind` of; the `whole` team; 300 `dollars`."""
     noun, cost = singular(word.text), costs.FILLER
-    if word.text in plain.SLIGHT and word.before != "each":
+    is_verb = not word.after and any(word.lattice.at(word.n, Property, costs.RELATIVE))
+    if word.text in plain.SLIGHT and word.before != "each" and not is_verb:
         yield word.means(Glue(word.text), cost=costs.SYNONYM)
     if noun in plain.UNITS and word.before[-1:].isdigit():
         remark = f"I take the graph's numbers to be in {word.text}."

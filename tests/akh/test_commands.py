@@ -106,7 +106,7 @@ def test_the_json_answer(akh, loaded):
     [source] = fact.pop("sources")
     assert fact == {
         "id": "69a2681d2fad4e53e24edd39", "subject": "Mars", "predicate": "colour", "object": "red",
-        "confidence": 1.0, "derivation": "asserted",
+        "confidence": 1.0, "derivation": "asserted", "premises": [],
     }  # fmt: skip
     assert (source["source"], source["place"]) == ("planets.ttl", None)
 

@@ -21,13 +21,12 @@ from dialogue.understanding.choice import choose, finds_something
 from dialogue.understanding.connections import connections
 from dialogue.understanding.lexicon import Lexicon
 from dialogue.understanding.mentions import Question, find_mentions, find_misspellings
-from dialogue.understanding.references import Context, ordinals, references
+from dialogue.understanding.references import PERSONAL, Context, ordinals, references
 from dialogue.understanding.rules import could_be_simple
 from dialogue.understanding.tokens import DESCRIBING
 
 _LIKELY = 1.0  # the cost below which a composed reading displaces a simple one
-_PERSONAL = {"he", "she", "him", "her", "his"}
-_SINGULAR = {"it", "its", *_PERSONAL}
+_SINGULAR = {"it", "its", *PERSONAL}
 
 
 class Understood(NamedTuple):
@@ -65,7 +64,7 @@ def _attempt(
         for each in readings
     )
     names = (each.term not in lookup.vocabulary for each in question.things)
-    if _PERSONAL.intersection(words) and not (state.draft or any(names)):
+    if PERSONAL.intersection(words) and not (state.draft or any(names)):
         # The simple rules know who may be a person. If they found one, they have the last word.
         people = references(question, _context(state))
         state, is_whole = state if people else ConversationState(), True

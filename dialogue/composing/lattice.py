@@ -21,7 +21,7 @@ from dialogue.composing.phrases import (
 )
 from dialogue.composing.reordering import possessives, with_objects
 from dialogue.composing.small_words import asking_word, small_phrases
-from dialogue.composing.terrain import terrain_for as terrain_for
+from dialogue.composing.terrain import terrain_for
 from dialogue.english.degrees import COMPARATIVE
 from dialogue.english.verbs import HAVE
 from dialogue.understanding.mentions import Question

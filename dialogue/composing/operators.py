@@ -26,6 +26,7 @@ from dialogue.english.degrees import COMPARATIVE, MONEY, PLAIN, SUPERLATIVE, TIM
 from dialogue.english.numbers import Quantity, quantity_at
 from dialogue.english.plain import GLUE
 from dialogue.understanding.mentions import Question, Span
+from dialogue.understanding.tokens import POSSESSIVES
 from kg import Op, Total
 
 Given = Sequence[Quantity | str]  # what stands for each # and § of a match
@@ -185,7 +186,6 @@ _rule(
     r"|at (?:any|all|every) (?:depth|level)s?|including (?:those of )?(?:its |their )?sub-?\w+",
     Mark.DEEP,
 )
-_OWN = {"its", "their", "his", "her"}
 _TAKES_TEXT = re.compile(
     r"(word|letter|substring|string|phrase|character|prefix|suffix|contain\w*"
     r"|(start|begin|end)\w* with) $"
@@ -246,6 +246,6 @@ def _is_within_a_text(question: Question, n: int) -> bool:
     if len(after) < 3 or after[0] != "in" or not question.text[token.start].isupper():
         return False
     if after[2] in ("name", "names", "title", "titles"):
-        return after[1] in {"the", *_OWN}
+        return after[1] in {"the", *POSSESSIVES}
     things = (m for m in question.things if m.span == (n, n + 1) and not m.term.is_literal)
-    return after[1] in _OWN and not any(things)
+    return after[1] in POSSESSIVES and not any(things)

@@ -9,8 +9,6 @@ from dialogue.lookup import Lookup
 from kg import Term
 from kg.vocabulary import RDF, naming
 
-Interval = tuple[float, float]
-
 
 class Split(NamedTuple):
     """What a question gave without the condition."""

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from dialogue.composing.lattice import terrain_for
 from dialogue.composing.taught import ways_to_take
+from dialogue.composing.terrain import terrain_for
 from dialogue.english.plain import GLUE
 from dialogue.lesson import GAP, OTHERS_ONLY, Lesson
 from dialogue.teaching.cases import Case, sample

@@ -11,7 +11,7 @@ from dialogue.understanding.mentions import Mention, Question, Span
 from dialogue.understanding.tokens import POSSESSIVES, PRONOUNS
 from kg import Term
 
-_PERSONAL = {"he", "she", "him", "her", "his"}
+PERSONAL = {"he", "she", "him", "her", "his"}
 _PLURAL = {"they", "them", "their"}
 
 
@@ -62,7 +62,7 @@ def _antecedents(question: Question, word: str, context: Context) -> Iterator[tu
         return
     recent = [context.last.subject, *(() if several else context.answered)]
     persons = {term: is_person(lookup, term) for term in filter(None, [*recent, context.person])}
-    if word not in _PERSONAL:
+    if word not in PERSONAL:
         fitting = (term for term in recent if not (persons[term] and word in ("it", "its")))
         yield from ((term, rank) for rank, term in enumerate(fitting))
         return

@@ -19,7 +19,8 @@ format: .venv/dev
 	$(BIN)/python -c 'import json, akh.grounding.result as result; \
 		print(json.dumps(result.json_schema(), indent=2))' > docs/grounding-result.schema.json
 
-bench: .venv/runtime
+bench: .venv/dev
+	$(BIN)/python tests/benchmarks/importers.py
 	$(BIN)/python tests/benchmarks/queries.py
 	$(BIN)/python tests/benchmarks/questions.py
 	$(BIN)/python tests/benchmarks/scale.py

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from akh.grounding.sanitiser import redact_lines
-from akh.sources.repo.filetypes import DATA, LANGUAGES
+from akh.sources.repo.filetypes import COMPONENTS, DATA, LANGUAGES
+from akh.sources.repo.references import references
 from akh.sources.repo.symbols import Definition
 from kg.text import decoded
 from kg.words import split_case
@@ -18,12 +19,16 @@ PASSAGE = 30  # lines
 LARGEST_INDEXED = 2 << 20  # bytes
 _LONGEST_LINES = 300  # on average; beyond that a program wrote the file
 _WORD = re.compile(r"[A-Za-z_]\w{2,}")
+_SCRIPT = re.compile(
+    r"(?s)(?:<script\b(?![^>\n]*json)[^>\n]*+>|\A---)(.*?)(?:</script>|(?<=\n)---|\Z)"
+)
 
 
 @dataclass
 class Digest:
     definitions: list[Definition] = field(default_factory=list)
-    usage: str = ""  # its imports and its calls, as JSON
+    needs: str = ""  # as JSON
+    calls: str = ""  # likewise
     broken_at: int | None = None
     passages: dict[int, tuple[str, str]] = field(default_factory=dict)  # names, and text
     words: str = ""
@@ -43,16 +48,29 @@ def digest(suffix: str, data: bytes) -> Digest:
     if suffix in DATA or (len(text) > 20_000 and len(text) > _LONGEST_LINES * text.count("\n")):
         return result
     prose: Iterable[tuple[int, str]] = [(1, text)]
-    if suffix in LANGUAGES:
+    if suffix in LANGUAGES or suffix in COMPONENTS:
         from akh.sources.repo.outline import outline
 
-        found = outline(LANGUAGES[suffix], text.encode())
-        imports = [(redact_lines(module), line) for module, line in found.imports]
-        result.usage = json.dumps([imports, found.calls], separators=(",", ":"))
-        result.definitions, result.broken_at = found.definitions, found.broken_at
-        prose = found.comments
+        language = LANGUAGES.get(suffix, "typescript")
+        found = outline(language, (text if suffix in LANGUAGES else _scripts(text)).encode())
+        imports = [(redact_lines(module), *rest) for module, *rest in found.imports]
+        result.needs = _json([imports, references(language, text), found.package])
+        result.broken_at = found.broken_at
+        if suffix in LANGUAGES:
+            result.calls, result.definitions = _json(found.calls), found.definitions
+            prose = found.comments
     result.passages = _passages(result.definitions, prose)
     return result
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _scripts(component: str) -> str:
+    """Its code alone, on the lines that it was on."""
+    pieces = _SCRIPT.split(component)
+    return "".join(each if n % 2 else "\n" * each.count("\n") for n, each in enumerate(pieces))
 
 
 def _passages(

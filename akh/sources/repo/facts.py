@@ -46,7 +46,7 @@ def file_parts(repo: Repository) -> Iterator[Part]:
         for locked in repo.manifests.locked(each.requirement.name, {system}) if system else ():
             stated[locked.path].append((locked, True))
     for path in repo.tree.entries:
-        imports, calls = repo.index.usage(path) if path in defined else ([], [])
+        imports, calls = repo.index.needs(path).imports, repo.index.calls(path)
         resolved = _resolve(path, calls, defined.get(path, []), targets)
         own, packages = defined.get(path, []), stated.get(path, [])
         stamp = hashlib.sha256(repr((repo.index.keys.get(path), resolved, packages)).encode())
@@ -94,7 +94,7 @@ def _statements(
             yield symbol, AKH.definedIn, file, None, place, 1.0
             if each.scope:
                 yield symbol, SKOS.altLabel, Term.literal(each.name), None, place, 1.0
-    for module, line in imports:
+    for module, line, _ in imports:
         yield file, AKH.imports, Term.literal(module), None, f"{shown}:{line}", 1.0
     for (caller, target), (line, confidence) in calls.items():
         subject = _symbol(path, caller) if caller else file

@@ -15,6 +15,11 @@ LANGUAGES = {
     }.items()
     for suffix in suffixes.split()
 }
+COMPONENTS = {"vue", "svelte", "astro"}  # of which only the scripts' imports are read
+UNPARSED = {  # languages whose files import each other unseen
+    *("c", "h", "cc", "cpp", "hpp", "cs", "rb", "php", "kt", "scala", "swift", "dart", "ex"),
+    *("exs", "erl", "hs", "lua", "pl", "zig"),
+}
 PROSE = {"md", "mdx", "markdown", "rst", "txt", "adoc"}
 DATA = {
     *("csv", "tsv", "json", "jsonl", "ndjson", "geojson", "ipynb", "lock", "sum", "map", "po"),
@@ -26,13 +31,12 @@ BINARY = {
     *("mp3", "mp4", "db", "sqlite", "xlsx", "docx", "class"),
 }
 _OTHER_CODE = {
-    *("c", "h", "cc", "cpp", "hpp", "cs", "rb", "php", "kt", "kts", "scala", "swift", "dart"),
-    *("ex", "exs", "erl", "hs", "lua", "pl", "zig", "sh", "bash", "zsh", "ps1", "bat", "cmd"),
-    *("sql", "proto", "graphql", "vue", "svelte", "astro", "html", "css", "scss", "less", "tf"),
+    *("sh", "bash", "zsh", "ps1", "bat", "cmd", "kts"),
+    *("sql", "proto", "graphql", "html", "css", "scss", "less", "tf"),
     *("yml", "yaml", "toml", "ini", "cfg", "conf", "properties", "gradle", "mod", "mk", "cmake"),
     *("j2", "jinja", "tmpl", "hbs", "plist", "jsonc", "nix"),
 }
-KNOWN_SUFFIXES = {*LANGUAGES, *PROSE, *DATA, *BINARY, *_OTHER_CODE}
+KNOWN_SUFFIXES = {*LANGUAGES, *COMPONENTS, *UNPARSED, *PROSE, *DATA, *BINARY, *_OTHER_CODE}
 
 _SECRET = re.compile(
     r"(?!.*\.(?:example|sample|template|dist)$)"
@@ -46,11 +50,19 @@ _TEST = re.compile(
     r"(?:^|/)(?:tests?|__tests__|e2e|testdata|fixtures)/|(?:^|/)test[_-][^/]*$"
     r"|[._-](?:test|spec)s?\.(?!md$)\w+$|[a-z]Tests?\.\w+$"
 )
+_NOT_OURS = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|testdata|fixtures)/")
 
 
 def suffix_of(path: str) -> str:
     stem, _, suffix = path.rpartition("/")[2].rpartition(".")
     return suffix.lower() if stem else ""
+
+
+def family_of(path: str) -> str | None:
+    """The same for files that can import each other. None for those that akh does not parse."""
+    suffix = suffix_of(path)
+    language = "typescript" if suffix in COMPONENTS else LANGUAGES.get(suffix)
+    return "typescript" if language in ("javascript", "tsx") else language
 
 
 def holds_secrets(path: str) -> bool:
@@ -59,6 +71,11 @@ def holds_secrets(path: str) -> bool:
 
 def is_test(path: str) -> bool:
     return bool(_TEST.search(path))
+
+
+def is_vendored(path: str) -> bool:
+    """Whether it is other people's, or a sample for tests."""
+    return bool(_NOT_OURS.search(path))
 
 
 def is_prose(path: str) -> bool:

@@ -21,13 +21,13 @@ from akh.deadline import Deadline, OutOfTimeError, wait_for
 from akh.sources import SourceError
 from akh.sources.repo.digest import LARGEST_INDEXED, PASSAGE, Digest, word_key
 from akh.sources.repo.filetypes import suffix_of
-from akh.sources.repo.symbols import Call, Definition, Import
+from akh.sources.repo.symbols import Call, Definition, Import, Needs
 from akh.sources.repo.tree import Tree
 from akh.sources.repo.workers import Workers
 from akh.stores import hide_from_git
 from kg import Progress
 
-VERSION = 1  # raise it when a Digest changes; the file's name has it
+VERSION = 2  # raise it when a Digest changes; the file's name has it
 _BATCH = 50  # files in a transaction
 _KEPT = 14  # days that unused contents stay
 _PASSAGES = 1 << 20  # row ids that a content's passages have to themselves
@@ -36,7 +36,7 @@ PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
 CREATE TABLE IF NOT EXISTS seen (path TEXT PRIMARY KEY, stamp TEXT, key TEXT) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS content (
     id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, used INTEGER, broken_at INTEGER);
-CREATE TABLE IF NOT EXISTS usage (content INTEGER PRIMARY KEY, json TEXT);
+CREATE TABLE IF NOT EXISTS usage (content INTEGER PRIMARY KEY, needs TEXT, calls TEXT);
 CREATE TABLE IF NOT EXISTS definition (content INTEGER, name, scope, kind, line, last_line);
 CREATE INDEX IF NOT EXISTS definition_by_name ON definition (name, content);
 CREATE INDEX IF NOT EXISTS definition_by_content ON definition (content);
@@ -53,9 +53,9 @@ class _Read(NamedTuple):
     new: dict[str, tuple[str, bytes]]  # by key
 
 
-def index_files(store: Path) -> list[Path]:
+def index_files(store: Path, version: int = VERSION) -> list[Path]:
     """The cache that goes with a store, then SQLite's side files."""
-    return [Path(f"{store}.index{VERSION}{side}") for side in ("", "-wal", "-shm")]
+    return [Path(f"{store}.index{version}{side}") for side in ("", "-wal", "-shm")]
 
 
 class Index:
@@ -65,6 +65,8 @@ class Index:
         self._tree = tree
         self._files = index_files(store) if store else []
         self._db = self._connect()
+        for old in range(1, VERSION):
+            _discard(index_files(store, old) if store else ())
         self.keys: dict[str, str] = {}  # by path
         self._ids: dict[str, int] = {}  # by key
         self.unreadable: set[str] = set()
@@ -111,10 +113,12 @@ class Index:
         ]
         return sorted({name for name, number in rows if number in self._paths})
 
-    def usage(self, path: str) -> tuple[list[Import], list[Call]]:
-        rows = self._run("SELECT json FROM usage WHERE content = ?", self._ids[self.keys[path]])
-        imports, calls = json.loads(rows[0][0]) if rows else ([], [])
-        return [Import(*row) for row in imports], [Call(*row) for row in calls]
+    def needs(self, path: str) -> Needs:
+        imports, references, package = self._usage("needs", path) or ([], {}, "")
+        return Needs([Import(*row) for row in imports], references, package)
+
+    def calls(self, path: str) -> list[Call]:
+        return [Call(*row) for row in self._usage("calls", path) or ()]
 
     def broken(self) -> dict[str, int]:
         """The files that did not parse, each with the first line at fault."""
@@ -144,6 +148,11 @@ class Index:
         for path, key in self.keys.items():
             paths[self._ids[key]].append(path)
         return dict(paths)
+
+    def _usage(self, column: str, path: str) -> Any:
+        number = self._ids.get(self.keys.get(path, ""))
+        rows = self._run(f"SELECT {column} FROM usage WHERE content = ?", number)
+        return json.loads(rows[0][0]) if rows and rows[0][0] else None
 
     def _recall(self) -> None:
         seen = dict(self._run("SELECT path || char(0) || stamp, key FROM seen"))
@@ -189,8 +198,8 @@ class Index:
         self._run("INSERT INTO content VALUES (NULL, ?, ?, ?)", key, _today(), found.broken_at)
         number = self._db.last_insert_rowid()
         self._run("INSERT INTO word (rowid, keys) VALUES (?, ?)", number, found.words)
-        if found.usage:
-            self._run("INSERT INTO usage VALUES (?, ?)", number, found.usage)
+        if found.needs:
+            self._run("INSERT INTO usage VALUES (?, ?, ?)", number, found.needs, found.calls)
         self._db.executemany(
             "INSERT INTO definition VALUES (?, ?, ?, ?, ?, ?)",
             [(number, *definition) for definition in found.definitions],
@@ -220,17 +229,12 @@ class Index:
                 hide_from_git(self._files[0])
                 return _open(str(self._files[0]))
             except (apsw.NotADBError, apsw.CorruptError):
-                self._discard()
+                _discard(self._files)
             except apsw.BusyError:  # two programs are making it at once
                 time.sleep(0.2)
             except (apsw.Error, OSError):
                 break
         return _open(":memory:")
-
-    def _discard(self) -> None:
-        for file in self._files:
-            with suppress(OSError):
-                file.unlink()
 
     def _run(self, sql: str, *values: Any) -> list[Any]:
         with self._translated():
@@ -252,10 +256,16 @@ class Index:
         try:
             yield
         except apsw.CorruptError as error:
-            self._discard()
+            _discard(self._files)
             raise SourceError("the index was damaged, and is discarded; try again") from error
         except apsw.Error as error:
             raise SourceError(f"the index cannot be used: {error}") from error
+
+
+def _discard(files: Iterable[Path]) -> None:
+    for file in files:
+        with suppress(OSError):
+            file.unlink()
 
 
 def _key(blob: str, path: str) -> str:

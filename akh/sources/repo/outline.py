@@ -1,7 +1,7 @@
 """What a source file defines, imports and calls, by tree-sitter.
 
 The patterns are in queries/. A definition is captured under its kind, with a @name and perhaps an
-@owner; a @scope names what is inside it and defines nothing.
+@owner; a @scope names what is inside it and defines nothing. An @import may have a @member.
 """
 
 import importlib
@@ -30,6 +30,9 @@ _GRAMMARS = {  # the module, its function, and the files of patterns
 _KINDS = ("class", "type", "function", "method", "module", "variable", "field", "scope")
 # A query takes time with the square of these: levels of nesting, and tokens in one syntax error.
 _DEEPEST, _WIDEST = 200, 2_000
+# Valid TypeScript, which would count as broken: `f<typeof import("a")>()` and `export type *`.
+_UNKNOWN_TO_GRAMMAR = re.compile(rb"<typeof import\([^()\n]*+\)>(?=\()|(?<=export )type(?= \*)")
+_COMMENT = re.compile(r"(?<=[\s{,])//.*")  # within the braces of a `use`
 _TYPE_NAME = re.compile(r"(\w+)\s*(?:[<\[].*)?$", re.DOTALL)  # of `*Store[T]`, `db::Store<T>`
 
 
@@ -37,6 +40,7 @@ _TYPE_NAME = re.compile(r"(\w+)\s*(?:[<\[].*)?$", re.DOTALL)  # of `*Store[T]`, 
 class Outline:
     definitions: list[Definition] = field(default_factory=list)
     imports: list[Import] = field(default_factory=list)
+    package: str = ""
     calls: list[Call] = field(default_factory=list)
     comments: list[tuple[int, str]] = field(default_factory=list)
     broken_at: int | None = None  # the first line that did not parse
@@ -53,11 +57,10 @@ class _Found(NamedTuple):
 
 def outline(language: str, source: bytes) -> Outline:
     grammar, query = _load(language)
-    root = Parser(grammar).parse(source).root_node
+    if language in ("typescript", "tsx"):
+        source = _UNKNOWN_TO_GRAMMAR.sub(lambda match: b" " * len(match[0]), source)
+    root, errors = _parse(grammar, source)
     breaks = [match.end() for match in re.finditer(b"\n", source)]
-    errors = list(_errors(root))
-    if wreck := next((each for each in errors if each.child_count > _WIDEST), None):
-        root = Parser(grammar).parse(source[: wreck.start_byte]).root_node
     result, defined, called = Outline(), dict[int, _Found](), list[_Found]()
 
     def line(offset: int) -> int:
@@ -77,13 +80,15 @@ def outline(language: str, source: bytes) -> Outline:
             if at not in defined or _KINDS.index(kind) < _KINDS.index(defined[at].kind):
                 defined[at] = _Found(*whole.byte_range, kind, _type_name(text(name)), at, owner)
             continue
+        member = text(captured.pop("member")[0]) if "member" in captured else ""
         kind, (node, *_) = next(item for item in captured.items() if item[0][0] != "_")
         if kind == "comment":
             result.comments.append((line(node.start_byte), text(node)))
+        elif kind == "package":
+            result.package = text(node)
         elif kind == "import":
-            result.imports.append(
-                Import(" ".join(text(node).split()).strip('"`'), line(node.start_byte))
-            )
+            module = " ".join(_COMMENT.sub("", text(node)).split()).strip('"`')
+            result.imports.append(Import(module, line(node.start_byte), member))
         else:
             called.append(_Found(*node.byte_range, kind, text(node), node.start_byte))
     for found, scope in _nested([*defined.values(), *called]):
@@ -94,6 +99,15 @@ def outline(language: str, source: bytes) -> Outline:
             result.definitions.append(Definition(found.name, scope, found.kind, *place))
     result.broken_at = line(errors[0].start_byte) if errors else None
     return result
+
+
+def _parse(grammar: Language, source: bytes) -> tuple[Node, list[Node]]:
+    """The tree, up to any error too wide to query, and the errors."""
+    root = Parser(grammar).parse(source).root_node
+    errors = list(_errors(root))
+    if wreck := next((each for each in errors if each.child_count > _WIDEST), None):
+        root = Parser(grammar).parse(source[: wreck.start_byte]).root_node
+    return root, errors
 
 
 def _nested(found: list[_Found]) -> list[tuple[_Found, str]]:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from akh.deadline import Deadline
 from akh.grounding.sanitiser import redact_lines
@@ -16,6 +17,9 @@ from akh.sources.repo.manifests import Manifests
 from akh.sources.repo.tree import CommitTree, Tree
 from kg import Progress
 from kg.text import decoded, shortened
+
+if TYPE_CHECKING:
+    from akh.sources.repo.imports import Imports
 
 _LONGEST_KEY = 200  # lines
 _COMPARED = 200  # files at a time
@@ -46,6 +50,12 @@ class Repository:
             self.parsed = index.fill(self._indexing, self._progress)
             self._index = index
         return self._index
+
+    @cached_property
+    def imports(self) -> "Imports":
+        from akh.sources.repo.imports import Imports
+
+        return Imports(self.tree, self.index)
 
     @property
     def unindexed(self) -> int:
@@ -94,7 +104,7 @@ class Repository:
 
     def occurrences(self, word: str, among: Collection[str]) -> Iterator[tuple[str, int]]:
         """The first line with the word in each of these files that has it."""
-        for path in (*self.index.may_have(word), *self._too_large):
+        for path in (*self.index.may_have(word), *self.too_large):
             if path in among and (lines := self.lines_with(word, path)):
                 yield path, lines[0]
 
@@ -106,7 +116,7 @@ class Repository:
         return shortened(text.rpartition("\n")[2], 120)
 
     @cached_property
-    def _too_large(self) -> list[str]:
+    def too_large(self) -> list[str]:
         """Source files that the index leaves out."""
         large = (path for path, entry in self.tree.entries.items() if entry.size > LARGEST_INDEXED)
         return [path for path in large if suffix_of(path) in LANGUAGES]

@@ -18,6 +18,15 @@ class Definition(NamedTuple):
 class Import(NamedTuple):
     module: str  # as written
     line: int
+    member: str = ""  # one name that it takes, or *; for a Rust `mod`, that word or its #[path]
+
+
+class Needs(NamedTuple):
+    """What a file takes from others."""
+
+    imports: list[Import]
+    references: dict[str, int]  # names that may be another file's with no import, and their lines
+    package: str = ""  # that it declares
 
 
 class Call(NamedTuple):

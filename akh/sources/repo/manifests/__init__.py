@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from akh.grounding.sanitiser import redact_lines
+from akh.sources.repo.filetypes import is_vendored
 from akh.sources.repo.manifests import compiled, javascript, python
 from akh.sources.repo.manifests.model import Reader, Requirement, Stated, System, folded, language
 from akh.sources.repo.tree import Tree
@@ -62,7 +63,6 @@ _LOCKS: dict[System, dict[str, Reader]] = {
     },
     System.CARGO: {"Cargo.lock": compiled.cargo_lock},
 }
-_NOT_OURS = re.compile(r"(?:^|/)(?:node_modules|vendor|third_party|testdata|fixtures)/")
 
 
 class Manifests:
@@ -136,7 +136,7 @@ class Manifests:
             names = fnmatch.filter(self._tree.by_name, name) if "*" in name else [name]
             for path in (path for each in names for path in self._tree.by_name.get(each, ())):
                 is_there = not folder or path.split("/")[-2:-1] == [folder]
-                if is_there and path in self._tree.entries and not _NOT_OURS.search(path):
+                if is_there and path in self._tree.entries and not is_vendored(path):
                     found += self._stated(path, reader)
         return sorted(dict.fromkeys(found), key=lambda each: each.path.count("/"))
 

@@ -14,6 +14,9 @@
 (export_statement (lexical_declaration (variable_declarator name: (identifier) @name) @variable))
 
 (import_statement source: (string (string_fragment) @import))
+(import_statement
+  (import_clause [(identifier) @member (named_imports (import_specifier name: (_) @member))])
+  source: (string (string_fragment) @import))
 (export_statement source: (string (string_fragment) @import))
 (call_expression function: (import) arguments: (arguments . (string (string_fragment) @import)))
 (call_expression

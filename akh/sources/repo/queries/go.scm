@@ -10,6 +10,7 @@
 (source_file (var_declaration (var_spec name: (identifier) @name) @variable))
 (source_file (var_declaration (var_spec_list (var_spec name: (identifier) @name) @variable)))
 
+(package_clause (package_identifier) @package)
 (import_spec path: (_) @import)
 
 (call_expression function: [(identifier) @call (selector_expression field: (_) @method_call)])

@@ -7,7 +7,8 @@
 (field_declaration declarator: (variable_declarator name: (identifier) @name) @field)
 (enum_constant name: (identifier) @name) @field
 
-(import_declaration (scoped_identifier) @import)
+(package_declaration [(identifier) (scoped_identifier)] @package)
+(import_declaration [(identifier) (scoped_identifier)] @import (asterisk)? @member)
 
 (method_invocation !object name: (identifier) @call)
 (method_invocation object: (_) name: (identifier) @method_call)

@@ -5,7 +5,10 @@
   body: (block (expression_statement (assignment left: (identifier) @name) @field)))
 
 (import_statement name: [(dotted_name) @import (aliased_import name: (dotted_name) @import)])
-(import_from_statement module_name: (_) @import)
+(import_from_statement
+  module_name: (_) @import
+  name: [(dotted_name) @member (aliased_import name: (dotted_name) @member)])
+(import_from_statement module_name: (_) @import (wildcard_import) @member)
 
 (call function: [(identifier) @call (attribute attribute: (identifier) @method_call)])
 

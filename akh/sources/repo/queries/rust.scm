@@ -14,7 +14,10 @@
 (impl_item type: (_) @name) @scope
 
 (use_declaration argument: (_) @import)
-(mod_item name: (_) @import !body)
+(mod_item "mod" @member name: (_) @import !body)
+((attribute_item (attribute (identifier) @_attribute value: (string_literal (_) @member)))
+  . (mod_item name: (_) @import !body)
+  (#eq? @_attribute "path"))
 (extern_crate_declaration name: (_) @import)
 
 (call_expression

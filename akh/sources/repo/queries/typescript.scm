@@ -8,3 +8,5 @@
 (public_field_definition name: (_) @name value: (arrow_function)) @method
 (public_field_definition name: (_) @name) @field
 (interface_body (property_signature name: (property_identifier) @name) @field)
+
+(import_require_clause source: (string (string_fragment) @import))

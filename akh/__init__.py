@@ -11,14 +11,18 @@ if _TYPE_CHECKING:
     from akh.grounding.result import (
         Confidence,
         DeliverPhaseResult,
+        Dependent,
         GroundingResult,
+        ImpactFile,
         ImpactScanResult,
         QueryResult,
+        Risk,
         merge_grounding_and_impact,
     )
     from akh.grounding.router import Source, route_grounding
     from akh.grounding.sanitiser import sanitize_grounding_query
     from akh.grounding.tiers import Limits, Mode, Phase, Tier, select_tier
+    from akh.impact.api import impact_of, scan_impact
     from akh.indexing import index_repository
     from akh.project import Project
     from akh.sources import SourceError
@@ -27,18 +31,19 @@ if _TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
-    "Action", "Claim", "Confidence", "Decision", "DeliverPhaseResult", "EnforcementResult",
-    "Evidence", "Gates", "GroundingCache", "GroundingEnforcer", "GroundingResult",
-    "ImpactScanResult", "Limits", "Mode", "Phase", "Project", "QueryResult", "Source",
-    "SourceError", "Tier", "Verdict", "check_design", "execute_cascade", "index_repository",
-    "merge_grounding_and_impact", "route_grounding", "sanitize_grounding_query", "select_tier",
+    "Action", "Claim", "Confidence", "Decision", "DeliverPhaseResult", "Dependent",
+    "EnforcementResult", "Evidence", "Gates", "GroundingCache", "GroundingEnforcer",
+    "GroundingResult", "ImpactFile", "ImpactScanResult", "Limits", "Mode", "Phase", "Project",
+    "QueryResult", "Risk", "Source", "SourceError", "Tier", "Verdict", "check_design",
+    "execute_cascade", "impact_of", "index_repository", "merge_grounding_and_impact",
+    "route_grounding", "sanitize_grounding_query", "scan_impact", "select_tier",
 ]  # fmt: skip
 
 # Searched in this order when a name is first used, so that no command pays for another's imports.
 _HOMES = (
     *("grounding.tiers", "grounding.router", "grounding.sanitiser", "grounding.cache", "sources"),
     *("claims.model", "grounding.result", "grounding.enforcer", "project", "grounding.api"),
-    *("tracks.gates", "indexing"),
+    *("tracks.gates", "indexing", "impact.api"),
 )
 
 

@@ -8,6 +8,7 @@ from itertools import groupby
 from akh.claims.model import Claim, Verdict
 from akh.grounding.enforcer import Action
 from akh.grounding.result import Code, Confidence, Conflict, GroundingResult, QueryResult
+from akh.impact.report import impact_summary
 from akh.tracks.decision import Decision
 from akh.tracks.track import Outcome, Step
 from kg.text import one_line
@@ -89,6 +90,7 @@ def decision_report(decision: Decision, headline: str, *, in_chat: bool = False)
         if len(wrong) > _MOST_SHOWN:
             lines.append(f"… and {len(wrong) - _MOST_SHOWN} more; akh check lists them all.")
         lines += _summary(result)
+        lines += impact_summary(result.impact) if result.impact else ()
     lines += (step_line(step) for step in decision.steps if step.outcome is not Outcome.PASSED)
     lines += map(one_line, decision.warnings)
     tier = f"{result.grounding_type} tier, " if result else ""

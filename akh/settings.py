@@ -54,6 +54,10 @@ class GateSettings(_Section):
     advisory: bool = False
 
 
+class ImpactSettings(_Section):
+    timeout: Seconds = 30.0
+
+
 class _Limits(_Section):
     soft: Seconds
     hard: Seconds
@@ -68,6 +72,7 @@ class _Limits(_Section):
 class Settings(_Section):
     web: WebSettings = Field(default_factory=WebSettings)
     gates: GateSettings = Field(default_factory=GateSettings)
+    impact: ImpactSettings = Field(default_factory=ImpactSettings)
     timeouts: dict[Tier, _Limits] = {}
 
     @classmethod

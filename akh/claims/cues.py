@@ -12,7 +12,7 @@ from akh.claims.model import Stance
 NAME = "§"
 
 
-def _any(words: str) -> str:
+def any_of(words: str) -> str:
     """Alternatives, given with spaces between them and ~ for a space within one."""
     return "(?:" + "|".join(words.split()).replace("~", " ") + ")"
 
@@ -20,7 +20,7 @@ def _any(words: str) -> str:
 def _forms(verbs: str) -> str:
     """`create` as create, creates, creating and created. Loosely, since only English is matched."""
     stems = [re.sub("([ptgr])$", r"\1\1?", verb).rstrip("ey") for verb in verbs.split()]
-    return rf"\b{_any(' '.join(stems))}(?:[ey]|e?s|ies|i?ed|y?ing)?\b"
+    return rf"\b{any_of(' '.join(stems))}(?:[ey]|e?s|ies|i?ed|y?ing)?\b"
 
 
 _VERBS = {
@@ -36,14 +36,14 @@ _VERBS = {
     "call": "call use invoke import run leverage instantiate",
 }
 _VERB = "|".join(f"(?P<{family}>{_forms(verbs)})" for family, verbs in _VERBS.items())
-_NOUN = _any(
+_NOUN = any_of(
     """files? modules? packages? sub-?packages? director(?:y|ies) folders? dirs? class(?:es)?
     scripts? functions? methods? structs? interfaces? types? helpers? components? tests? docs?
     pages? fields? constants? enums? traits? models? services? handlers? dependency library crate"""
 )
-_FILLER = _any(f"an? the our its both all main core shared empty small unit called named {_NOUN}")
+_FILLER = any_of(f"an? the our its both all main core shared empty small unit called named {_NOUN}")
 _PREPOSITIONS = "in into to at as from of on within inside under with by"
-_ADJECTIVE = rf"(?!{_any(f'{_PREPOSITIONS} for and or so that which via like')}\b|\w+ing\b)[\w-]+"
+_ADJECTIVE = rf"(?!{any_of(f'{_PREPOSITIONS} for and or so that which via like')}\b|\w+ing\b)[\w-]+"
 # What may stand between a cue and its name: small words, and the names listed before it.
 _LISTED = rf"{NAME}(?: \([^()]{{0,60}}\))?(?:[\s,/&+]|\b(?:and|{_FILLER})\b)++"
 GAP = re.compile(rf"(?:[\s:,(\"'—–-]|\b{_FILLER}\b)*+(?:{_LISTED})*+$")
@@ -67,7 +67,7 @@ MAKING = re.compile(rf"\b(?:create|add|introduce|implement|write)(?: {_ADJECTIVE
 ADDING = re.compile(r"\b(?:add|append)s?\b(?:(?!\bto\b)[^;])*$")
 NEW = re.compile(rf"\b(?:new|proposed|planned|own|separate)\b(?: {_ADJECTIVE}){{0,3}}$")
 EXISTING = re.compile(r"\b(?:existing|current|legacy)\b$")
-PREPOSITION = re.compile(rf"(?:\b({_any(_PREPOSITIONS)})\b|→|->|=>)$")
+PREPOSITION = re.compile(rf"(?:\b({any_of(_PREPOSITIONS)})\b|→|->|=>)$")
 HEADS_ITS_ITEM = re.compile(rf"(?:\W*\[.\])?[^a-z{NAME}]*+$")
 LOCATED = re.compile(
     r"\b(?:(?:is|are|as|already|currently) (?:\w+ly )?(?:defined|declared|implemented|located|found"
@@ -87,7 +87,7 @@ _CONDITIONS = r"""if unless whether when(?:ever)? could would might may maybe pe
     possibly consider(?:ed|ing)? optional(?:ly)? potential\w* later eventually future likely
     probably e\.?g for~(?:example|instance) such~as examples? sample suppose imagine something
     (?:in|the)~form(?:at)? verify ensure confirm assert expect(?:ed)?"""
-CONDITION = re.compile(rf"\b{_any(_CONDITIONS)}\b")
+CONDITION = re.compile(rf"\b{any_of(_CONDITIONS)}\b")
 REJECTION = re.compile(
     r"\b(?:instead of|rather than|alternativ\w+|rejected|formerly|previously|used to|was|were)\b"
 )
@@ -126,7 +126,7 @@ LISTED_AFTER = re.compile(
     r"| (?:is|are) (?:required|used|pinned|installed|our|already|currently)\b"
 )
 
-_PLACE = _any("files? folder directory module package")
+_PLACE = any_of("files? folder directory module package")
 _MARKERS = {
     Stance.CREATE: r"(?:\w+/)?new(?:/\w+)? creat(?:e|ed) add(?:ed)? to~be~created proposed planned",
     Stance.MODIFY: "modif(?:y|ied) updated? edit(?:ed)? changed? extend(?:ed)? refactor(?:ed)? mod",
@@ -147,7 +147,7 @@ MARKERS = {
         rf"|[(\[](?i:{word}(?: {_PLACE})?)[)\]]"
         rf"|(?:^[\W_]*+| [-—–] )(?!ADD\b|DELETE [/{NAME}])(?=[A-Z]{{3}})(?i:{word})\b"
     )
-    for stance, word in ((stance, _any(words)) for stance, words in _MARKERS.items())
+    for stance, word in ((stance, any_of(words)) for stance, words in _MARKERS.items())
 }
 TITLES = {
     Stance.CREATE: re.compile(r"\bto (?:be )?add|\b(?:new|created?|added|proposed|target|after)\b"),

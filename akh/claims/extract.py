@@ -29,6 +29,7 @@ def read_design(documents: Iterable[Document]) -> Design:
     design = Design(list(documents))
     for path, text in design.documents:
         for passage in passages(text):
+            design.passages.append((path, passage))
             if passage.is_unclosed:
                 design.open_fences.append(f"{path}:{passage.line - 1}")
             if passage.language is None:
@@ -61,9 +62,8 @@ def _mentions(doc: str, passage: Passage, about: Mention | None = None) -> list[
             continue  # it is a secret, or part of one
         sentence = sentences.around(name)
         judge = version_stance if name.kind in (Kind.DEPENDENCY, Kind.VERSION) else stance_of
-        mention = _mention(
-            doc, passage, name, Stance.ASIDE if name.start in struck else judge(sentence, passage)
-        )
+        stance = Stance.ASIDE if name.start in struck else judge(sentence, passage)
+        mention = _mention(doc, passage, sentence, name, stance)
         mention.line += bisect_left(breaks, name.start)
         mention.is_future = sentence.is_future or passage.is_task
         mention.is_borrowed = sentence.is_about_a_library
@@ -73,13 +73,15 @@ def _mentions(doc: str, passage: Passage, about: Mention | None = None) -> list[
     return [mention for _, mention in found if mention.name] + members(found)
 
 
-def _mention(doc: str, passage: Passage, name: Name, stance: Stance) -> Mention:
+def _mention(doc: str, passage: Passage, sentence: Sentence, name: Name, stance: Stance) -> Mention:
     return Mention(
         doc,
         passage.line,
         name.kind,
         redact_lines(name.subject),
         redact_lines(name.name),
+        passage,
+        sentence,
         stance,
         name.tentative,
         name.lines,
@@ -124,7 +126,7 @@ def _drawn(doc: str, block: Passage, entries: Iterable[Drawn]) -> Iterator[Menti
     for offset, path, marked, comment in entries:
         if name := path_name(0, path, Form.DRAWN):
             stance = Stance.ASIDE if is_aside else marked or unmarked
-            mention = _mention(doc, block, name, stance)
+            mention = _mention(doc, block, Sentence("", f" {comment}"), name, stance)
             mention.line += offset
             yield mention
             for each in _mentions(doc, Passage(mention.line, comment), mention):

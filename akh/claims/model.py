@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from akh.sources.repo.manifests import Requirement
+
+if TYPE_CHECKING:
+    from akh.claims.markdown import Passage
+    from akh.claims.stance import Sentence
 
 
 class Kind(StrEnum):
@@ -80,6 +84,8 @@ class Mention:
     kind: Kind
     subject: str  # as written
     name: str  # a path, a symbol, a package or an address
+    passage: "Passage"
+    sentence: "Sentence"  # in a drawing, only the comment after it
     stance: Stance = Stance.MENTION
     tentative: bool = False  # only a claim if the repository has something of the kind
     lines: tuple[int, int] | None = None  # of a path
@@ -124,6 +130,7 @@ class Design:
     """What the documents of one design say."""
 
     documents: list[Document]
+    passages: list[tuple[str, "Passage"]] = field(default_factory=list)  # each with its document
     mentions: list[Mention] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     sketched: set[str] = field(default_factory=set)  # names that its code blocks define

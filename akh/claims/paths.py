@@ -29,7 +29,7 @@ _SAID = {
 class Paths:
     def __init__(self, design: Design, tree: Tree) -> None:
         self._tree = tree
-        self._locations = locations = Locations(tree, (each.path for each in design.documents))
+        self.locations = locations = Locations(tree, (each.path for each in design.documents))
         mentions = [mention for mention in design.mentions if mention.kind is Kind.PATH]
         self._meant = {mention: locations.meant(mention) for mention in mentions}
         self._makers: dict[str, dict[str, Mention]] = defaultdict(dict)  # by last part, then path
@@ -46,6 +46,10 @@ class Paths:
     def files(self, mention: Mention) -> list[str]:
         """What exists under that name: more than one thing, if the name is not a whole path."""
         return self._found.get(mention, [])
+
+    def meant(self, mention: Mention) -> str:
+        """Where it would be, if it does not exist."""
+        return self._meant[mention]
 
     def is_out_of_sight(self, mention: Mention) -> bool:
         """Whether its section changes files that akh cannot see, such as a submodule's."""
@@ -66,17 +70,17 @@ class Paths:
 
     def _find(self, mention: Mention) -> list[str]:
         """A part of a path means what the design creates sooner than an old file of that name."""
-        if path := self._locations.exact(mention):
+        if path := self.locations.exact(mention):
             return [path]
-        found, maker = self._locations.partial(mention), self._maker(self._meant[mention])
-        is_new = maker and (self._locations.is_anchored(self._meant[maker]) or len(found) > 1)
+        found, maker = self.locations.partial(mention), self._maker(self._meant[mention])
+        is_new = maker and (self.locations.is_anchored(self._meant[maker]) or len(found) > 1)
         return [] if is_new else found
 
     def _is_meant_as_a_path(self, mention: Mention, path: str) -> bool:
         """`src/auth` may be, where `and/or` and `/api/v1/users` are not."""
         if mention.form is Form.PROSE and not (suffix_of(path) or mention.name.endswith("/")):
             return False
-        if self._locations.is_anchored(path) and not mention.name.startswith("/"):
+        if self.locations.is_anchored(path) and not mention.name.startswith("/"):
             return mention.stance is Stance.CREATE or mention.stance.asserts
         return mention.stance is Stance.MODIFY and bool(
             suffix_of(path) and lookalike(self._tree, path)
@@ -85,7 +89,7 @@ class Paths:
     def _missing(self, mention: Mention, path: str) -> Ruling:
         if maker := self._maker(path):
             return Ruling(Verdict.PLANNED, f"the design creates it ({maker.place})")
-        if unseen := self._unseen(mention):
+        if unseen := self.unseen(mention):
             return Ruling(Verdict.UNCHECKED, unseen, settleable=False)
         said = [
             other
@@ -94,7 +98,7 @@ class Paths:
         ]
         twin = (
             lookalike(self._tree, path)
-            if suffix_of(path) and self._locations.is_at_home(path)
+            if suffix_of(path) and self.locations.is_at_home(path)
             else None
         )
         first = next(
@@ -118,7 +122,7 @@ class Paths:
             return Ruling(Verdict.CONTRADICTED, reason, twin, evidence)
         reason = f"{absent}, but the design may mean a new one, or another project's"
         return Ruling(
-            Verdict.UNCHECKED, reason, suggestion, evidence, self._locations.is_anchored(path)
+            Verdict.UNCHECKED, reason, suggestion, evidence, self.locations.is_anchored(path)
         )
 
     def _asserts(self, mention: Mention) -> bool:
@@ -133,12 +137,12 @@ class Paths:
         ):
             return False
         if mention.stance is Stance.EXTEND and (
-            is_test(path) or is_prose(path) or not self._locations.is_anchored(path)
+            is_test(path) or is_prose(path) or not self.locations.is_anchored(path)
         ):
             return False  # "add cases to" is often how such a file comes to be
-        is_in_sight = self._locations.is_anchored(path) or not self.is_out_of_sight(mention)
+        is_in_sight = self.locations.is_anchored(path) or not self.is_out_of_sight(mention)
         is_said = mention.is_asserted or bool(mention.lines)
-        return is_said and is_in_sight and self._locations.is_at_home(path)
+        return is_said and is_in_sight and self.locations.is_at_home(path)
 
     def _maker(self, path: str) -> Mention | None:
         """The mention that creates it, or a folder that it is in."""
@@ -149,7 +153,7 @@ class Paths:
             path = posixpath.dirname(path)
         return None
 
-    def _unseen(self, mention: Mention) -> str | None:
+    def unseen(self, mention: Mention) -> str | None:
         """Why its absence shows nothing."""
         path = self._meant[mention]
         if self._is_outside(mention):
@@ -167,7 +171,7 @@ class Paths:
 
     def _is_outside(self, mention: Mention) -> bool:
         path = self._meant[mention]
-        is_absolute = mention.name.startswith("/") and not self._locations.is_anchored(path)
+        is_absolute = mention.name.startswith("/") and not self.locations.is_anchored(path)
         return is_absolute or path.startswith(("/", ".."))
 
     def _is_beyond_a_link(self, path: str) -> bool:
@@ -193,7 +197,7 @@ class Paths:
             and (
                 self._is_outside(mention)
                 or self._is_beyond_a_link(path)
-                or (path in self._ignored and "/" in path and not self._locations.is_anchored(path))
+                or (path in self._ignored and "/" in path and not self.locations.is_anchored(path))
             )
         }
 

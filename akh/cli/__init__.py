@@ -20,7 +20,7 @@ from kg import KgError
 _MODULES = {
     **dict.fromkeys(("load", "ask", "chat"), "graph"),
     **dict.fromkeys(("learn", "eval"), "teaching"),
-    **dict.fromkeys(("index", "check", "ground", "track"), "designs"),
+    **dict.fromkeys(("index", "check", "impact", "ground", "track"), "designs"),
 }
 
 

@@ -13,9 +13,12 @@ from akh.grounding.api import check_design, execute_cascade
 from akh.grounding.result import Code, Confidence
 from akh.grounding.router import Source, route_grounding
 from akh.grounding.tiers import Tier
+from akh.impact.report import impact_markdown, impact_text
 from akh.reports import answer_report, design_report, notes
 from akh.sources import SourceError
 from akh.terminal import show, warn
+from kg import InputError
+from kg.text import one_line
 from kg.words import counted
 
 app = group()
@@ -80,6 +83,35 @@ def check(
         raise SourceError(result.notices[0].message)
     text = result.to_json() if json else design_report(result, every=every, github=github)
     tell(text, notes(result, but=(Code.LOW_CONFIDENCE,)), not result.contradicted, json)
+
+
+@app.command()
+def impact(
+    context: typer.Context,
+    docs: Annotated[
+        list[Path] | None, Argument(metavar="[DOC]...", help="The Markdown of one design.")
+    ] = None,
+    of: Annotated[
+        str | None, Option("--of", metavar="PATH_OR_SYMBOL", help="One thing, and no design.")
+    ] = None,
+    every: Annotated[bool, Option("--all", help="List every dependent.")] = False,
+    markdown: Annotated[bool, Option("--markdown", help="Print a page with a diagram.")] = False,
+    json: Json = False,
+    store: Store = None,
+) -> None:
+    """List the files that a design will change, with their risk, and what may break.
+
+    Example: akh impact docs/plan.md
+    """
+    from akh.impact.api import impact_of, scan_impact
+
+    if bool(docs) == (of is not None):
+        raise InputError("give either a design's documents, or --of with a path or a symbol")
+    with open_project(context, store) as project:
+        result = scan_impact(docs, project) if docs else impact_of(of or "", project)
+    text = impact_markdown(result) if markdown else impact_text(result, every=every)
+    told = [f"note: {one_line(note)}" for note in result.notes]
+    tell(result.to_json() if json else text, told, True, json)
 
 
 @app.command()

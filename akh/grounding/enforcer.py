@@ -3,9 +3,11 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from akh.grounding.result import Code, Confidence, GroundingResult, Notice
+from akh.grounding.result import Code, Confidence, GroundingResult, Notice, Risk
 from akh.grounding.tiers import Tier, select_tier
 from kg.words import counted
+
+_MOST_NAMED = 5  # files of high risk
 
 
 class Level(StrEnum):
@@ -70,7 +72,9 @@ def _fault(result: GroundingResult) -> tuple[Action, str] | None:
         )
         return Action.RETRY_GROUNDING, _coded(Code.LOW_CONFIDENCE, cause)
     if result.impact and result.impact.has_high_risk_files:
-        return Action.MANUAL_VERIFY, "the design changes files of high risk"
+        risky = [file.path for file in result.impact.files if file.risk is Risk.HIGH]
+        named = f": {', '.join(risky[:_MOST_NAMED])}" * bool(risky)
+        return Action.MANUAL_VERIFY, f"the design changes files of high risk{named}"
     if result.blocking:
         return Action.MANUAL_VERIFY, result.notes or "the result is marked as blocking"
     return None

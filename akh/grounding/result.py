@@ -96,11 +96,38 @@ class Conflict(_Model):
     other: QueryResult
 
 
+class Risk(StrEnum):
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+
+    @property
+    def rank(self) -> int:
+        return list(Risk).index(self)
+
+
 class ImpactFile(_Model):
+    """A file that will change."""
+
     path: str
     change: Literal["create", "modify", "delete"]
     basis: Literal["stated", "predicted"] = "stated"
-    reason: str = ""
+    risk: Risk | None = Field(default=None, description="Null if the scan did not get that far")
+    order: int | None = Field(default=None, description="Files in a cycle of imports share one")
+    reason: str = Field(default="", description="Why it is listed")
+    risk_reason: str = ""
+    imports: list[str] = Field(default=[], description="The other listed files that it needs")
+    tests: list[str] = Field(default=[], description="The nearest ten that reach it")
+
+
+class Dependent(_Model):
+    """A file that may break."""
+
+    path: str
+    distance: int = Field(description="1 if it imports a listed file itself")
+    imports: str = Field(default="", description="The next file on the way")
+    line: int = Field(default=1, description="Where it does so")
+    is_test: bool = False
 
 
 class ImpactScanResult(_Model):
@@ -108,6 +135,11 @@ class ImpactScanResult(_Model):
     complete: bool = True
     has_high_risk_files: bool = False
     files: list[ImpactFile] = []
+    dependents: list[Dependent] = []
+    incomplete_because: list[str] = []
+    timed_out: bool = False
+    notes: list[str] = []
+    commit: str | None = None
 
 
 class GroundingResult(_Model):

@@ -10,7 +10,7 @@ from akh.grounding.sanitiser import REDACTED
 from kg.words import lower_words
 
 _MOST = 12
-_IDLE = """
+_IDLE_TEXT = """
     a about after all already also an and any anywhere are as at be been before being but by can
     could current currently did do does doing done each exist existing exists find for from get gets
     go goes had has have here how i if in into is it its me my need needs no not of on or our out
@@ -20,6 +20,7 @@ _IDLE = """
     define defined handle handled handles handling happen happens implement implemented live lives
     located call calls called support supports use used uses using work works
 """
+_IDLE = set(_IDLE_TEXT.split())
 _NAME = re.compile(
     r"`([\w.:$]{2,80})(?:\(\))?`|\b(\w{2,80})\(\)|\b(\w*(?:[a-z][A-Z]|[^\W_]_[^\W_])\w*)"
 )
@@ -49,11 +50,14 @@ def _stem(word: str) -> str:
     return str(Stemmer.Stemmer("english").stemWord(word))  # a Stemmer cannot be shared by threads
 
 
+def telling_words(text: str) -> list[Word]:
+    words = (word.strip("<>=+#") for word in lower_words(text.replace(REDACTED, " ")))
+    wanted = (word for word in words if word not in _IDLE and len(word) > 1 and not word.isdigit())
+    return [Word(w, _stem(w), _stem(w).rstrip("ie") or w) for w in wanted]
+
+
 def search_words(question: str) -> list[Word]:
-    idle = set(_IDLE.split())
-    words = (word.strip("<>=+#") for word in lower_words(question.replace(REDACTED, " ")))
-    wanted = (word for word in words if word not in idle and len(word) > 1 and not word.isdigit())
-    return [Word(w, _stem(w), _stem(w).rstrip("ie") or w) for w in dict.fromkeys(wanted)][:_MOST]
+    return list(dict.fromkeys(telling_words(question)))[:_MOST]
 
 
 def identifiers(question: str) -> list[str]:

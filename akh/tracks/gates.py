@@ -10,7 +10,7 @@ from akh.grounding.enforcer import Action
 from akh.grounding.result import now
 from akh.grounding.sanitiser import sanitize_grounding_query
 from akh.grounding.tiers import TRANSITIONS, Mode, Phase, Transition
-from akh.impact.stated import impact_markdown
+from akh.impact.report import impact_markdown
 from akh.project import Project
 from akh.sources import SourceError
 from akh.sources.git import Git

@@ -1,18 +1,21 @@
 """Grounding one transition of a track, afresh or again."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from akh.claims.extract import read_design
 from akh.claims.model import Claim, Design, Document, Kind, Mention, Ruling, Verdict
 from akh.deadline import Deadline
 from akh.grounding.design import Rulings, ask_questions, claims_of, conclude, judge_into, rule_on
-from akh.grounding.result import GroundingResult, merge_grounding_and_impact
+from akh.grounding.result import Code, GroundingResult, ImpactScanResult, merge_grounding_and_impact
 from akh.grounding.router import Source
 from akh.grounding.run import Run
 from akh.grounding.tiers import Limits, Mode, Phase, Tier, Transition, select_tier
-from akh.impact.stated import stated_impact
 from akh.project import Project
 from akh.tracks.track import design_hash
+
+if TYPE_CHECKING:
+    from akh.impact.api import Worker
 
 _MOST_NAMED = 3
 
@@ -36,6 +39,7 @@ def ground_transition(
     run = Run(
         project, tier, documents={document.path}, commit=commit, limits=limits, offline=offline
     )
+    scan = _start_scan(project, design, commit, limits) if tier is Tier.FULL else None
     rulings = rule_on(run, design)
     claims = claims_of(rulings)
     if recorded:
@@ -50,6 +54,10 @@ def ground_transition(
             _compare_with_working_tree(project, run, design, rulings)
     if transition.end is Phase.COMPLETE and not commit:
         run.cascade.note("There is no commit, so the folder was read as it is")
+    if impact := scan and scan.result():
+        for cause in impact.incomplete_because:
+            code = Code.TIMEOUT if impact.timed_out else None
+            run.cascade.note(f"The impact scan is incomplete: {cause}", code)
     result = conclude(
         run,
         design,
@@ -58,15 +66,25 @@ def ground_transition(
         mode=mode,
         design_hash=design_hash(document),
     )
-    if tier is Tier.FULL and run.repo.opened:
-        merged = merge_grounding_and_impact(result, stated_impact(rulings, run.repo.opened.tree))
-        changes = {
-            "impact": merged.impact,
-            "overall_confidence": merged.combined_confidence,
-            "blocking": merged.blocking,
-        }
-        return result.model_copy(update=changes)
-    return result
+    return _merged(result, impact) if impact else result
+
+
+def _start_scan(
+    project: Project, design: Design, commit: str | None, limits: Limits | None
+) -> "Worker":
+    from akh.impact.api import Worker
+
+    limit = limits.hard if limits else project.settings.impact.timeout
+    return Worker(project, design, commit, limit)
+
+
+def _merged(result: GroundingResult, impact: ImpactScanResult) -> GroundingResult:
+    """A scan that ran out of time leaves the grounding's verdict as it is."""
+    changes: dict[str, object] = {"impact": impact}
+    if not impact.timed_out:
+        merged = merge_grounding_and_impact(result, impact)
+        changes |= {"overall_confidence": merged.combined_confidence, "blocking": merged.blocking}
+    return result.model_copy(update=changes)
 
 
 def _with_web(claims: list[Claim], recorded: GroundingResult, *, was_asked: bool) -> list[Claim]:

@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator
 
 from akh.claims.model import Evidence
 from akh.facts import AKH, about, moment
-from akh.grounding.result import GroundingResult
+from akh.grounding.result import GroundingResult, ImpactScanResult
 from akh.grounding.tiers import Phase, Transition
 from akh.tracks.decision import Decision
 from akh.tracks.rules import Rules
 from akh.tracks.track import Outcome, State, Track, result_name
 from kg import Derivation, Role, Term, Triple
 from kg.statements import Statement
+from kg.terms import XSD
 
 _MOST_CAUSES = 5
 _KINDS = {
@@ -134,8 +135,33 @@ def _result(
             conflictsOn=conflict,
         )
         yield from _evidence(each, query.evidence)
-    for file in result.impact.files if result.impact else ():
-        yield from about(node, file.reason, None, **{f"will{file.change.title()}": file.path})
+    if result.impact:
+        yield from _impact(track, node, name, result.impact)
+
+
+def _impact(track: Term, result: Term, name: str, impact: ImpactScanResult) -> Iterator[Statement]:
+    """Paths are text, so that they stay apart from the index's files, which come and go."""
+    for cause in impact.incomplete_because:
+        yield from about(result, None, None, incompleteBecause=cause)
+    for number, file in enumerate(impact.files, 1):
+        place, verb = file.reason if file.basis == "stated" else None, file.change.title()
+        for holder in (result, track):
+            yield from about(holder, place, None, **{f"will{verb}": file.path})
+        yield from about(
+            Term.mint("change", f"{name} change {number}"),
+            place,
+            AKH.Change,
+            result=result,
+            path=file.path,
+            changeKind=file.change,
+            basis=file.basis,
+            risk=file.risk,
+            riskReason=file.risk_reason,
+            order=(file.order and Term.literal(str(file.order), XSD + "integer")) or None,
+            reason=file.reason,
+        )
+    for each in impact.dependents:
+        yield from about(track, f"{each.path}:{each.line}", None, mayBreak=each.path)
 
 
 def _evidence(holder: Term, evidence: Iterable[Evidence]) -> Iterator[Statement]:

@@ -57,8 +57,7 @@ class _Found(NamedTuple):
 
 def outline(language: str, source: bytes) -> Outline:
     grammar, query = _load(language)
-    if language in ("typescript", "tsx"):
-        source = _UNKNOWN_TO_GRAMMAR.sub(lambda match: b" " * len(match[0]), source)
+    source = _UNKNOWN_TO_GRAMMAR.sub(lambda match: b" " * len(match[0]), source)
     root, errors = _parse(grammar, source)
     breaks = [match.end() for match in re.finditer(b"\n", source)]
     result, defined, called = Outline(), dict[int, _Found](), list[_Found]()

@@ -2,8 +2,10 @@
 
 import hashlib
 import re
+import threading
 import time
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,6 +25,19 @@ if TYPE_CHECKING:
 
 _LONGEST_KEY = 200  # lines
 _COMPARED = 200  # files at a time
+_FILLING = threading.Lock()
+
+
+@contextmanager
+def _turn(deadline: Deadline) -> Iterator[None]:
+    """A thread that waits its turn finds the files already read, and does not parse them too."""
+    timeout = deadline.timeout
+    is_ours = _FILLING.acquire(timeout=-1 if timeout is None else timeout)
+    try:
+        yield
+    finally:
+        if is_ours:
+            _FILLING.release()
 
 
 class Repository:
@@ -46,8 +61,9 @@ class Repository:
     @property
     def index(self) -> Index:
         if self._index is None:
-            index = Index(self.tree, self._store)
-            self.parsed = index.fill(self._indexing, self._progress)
+            with _turn(self._indexing):
+                index = Index(self.tree, self._store)
+                self.parsed = index.fill(self._indexing, self._progress)
             self._index = index
         return self._index
 

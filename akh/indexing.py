@@ -8,10 +8,10 @@ from typing import NamedTuple
 from akh.project import Project
 from akh.sources.history.commits import what_is_missing
 from akh.sources.history.facts import commit_parts, recent_commits
-from akh.sources.repo.facts import file_parts
+from akh.sources.repo.facts import RepoFacts
 from akh.sources.repo.index import VERSION
 from akh.sources.repo.repository import Repository
-from akh.stores import HISTORY, REPO
+from akh.stores import GUESSES, HISTORY, REPO
 from kg import Engine
 from kg.text import one_line
 
@@ -48,7 +48,7 @@ def reindex(engine: Engine, location: str) -> None:
 
 
 def forget(engine: Engine) -> bool:
-    return engine.code(REPO).drop() | engine.code(HISTORY).drop()
+    return engine.code(GUESSES).drop() | engine.code(REPO).drop() | engine.code(HISTORY).drop()
 
 
 def _update_files(project: Project, repo: Repository) -> None:
@@ -57,7 +57,13 @@ def _update_files(project: Project, repo: Repository) -> None:
     if code.stamp != stamp or code.location != location:
         if project.progress:
             project.progress("storing the facts", 0, None)
-        code.update(_name(repo), location, stamp, file_parts(repo))
+        facts, name = RepoFacts(repo), _name(repo)
+        guesses = project.engine.code(GUESSES)
+        if guessed := list(facts.guesses()):
+            guesses.update(f"{name} (calls matched by name alone)", location, stamp, guessed)
+        else:
+            guesses.drop()
+        code.update(name, location, stamp, facts.parts())  # last, as its stamp speaks for both
 
 
 def _update_history(project: Project, repo: Repository) -> int:
@@ -66,7 +72,7 @@ def _update_history(project: Project, repo: Repository) -> int:
     stamp = hashlib.sha256(f"{VERSION} {commits}".encode()).hexdigest()
     if history.stamp != stamp:
         name = f"git history to {git.head[:7]}" if git.head else "git history"
-        parts = commit_parts(git, commits, history.stamps())
+        parts = commit_parts(git, commits)
         history.update(name, _location(project), stamp, parts)
     return len(commits)
 

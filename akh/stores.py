@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 FOLDER = ".akh"
-REPO, HISTORY = "repo", "history"  # the keys of a store's sources with the code role
+REPO, GUESSES, HISTORY = "repo", "guesses", "history"  # the keys of the sources with the code role
 
 
 def repository_root(folder: Path) -> Path:

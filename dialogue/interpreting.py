@@ -78,6 +78,11 @@ def _attempt(
     found, follows, unread = compose(
         asked, lessons, [] if picked else [*filter(None, lasts)], limit
     )
+    if readings and path is Path.DISCOURSE and is_topic and not any(t.rows for t in found):
+        # "It" may be the topic alone, and not all that was last asked about it.
+        named = [m for m in references(question, _context(state)) if m.term == readings[0].subject]
+        found = compose(replace(question, things=[*question.things, *named]), lessons, [], limit)[0]
+        follows = True
     if readings and not any(_displaces(lookup, each) for each in found):
         return Understood(question, readings, path)
     return Understood(

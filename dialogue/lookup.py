@@ -32,6 +32,16 @@ class Lookup:
         classes = (kind.term for kind in self.schema.members if kind.typed)
         return self.snapshot.names.labels([*self.schema.properties, *classes])
 
+    @cached_property
+    def other_names(self) -> Mapping[Term, list[str]]:
+        """The English `skos:altLabel`s of the properties and classes in use."""
+        names = defaultdict(list)
+        if SKOS.altLabel in self.schema.properties:
+            for term, _, name in self.triples(self.vocabulary, [SKOS.altLabel]):
+                if name.is_literal and (name.language or "en").partition("-")[0] == "en":
+                    names[term].append(name.value)
+        return dict(names)
+
     def label(self, term: Term) -> str:
         known = self.vocabulary.get(term)
         return known or self.snapshot.names.labels([term]).get(term, "something unnamed")

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from akh.impact.past import Precedent
-from akh.impact.signals import INDEXES, Clues, Hint
-from akh.sources.repo.filetypes import family_of, is_test, suffix_of
+from akh.impact.signals import Clues, Hint
+from akh.sources.repo.filetypes import family_of, is_index, is_test, suffix_of
 from akh.sources.repo.imports.model import folders_above, joined
 
 
@@ -61,7 +61,7 @@ def indexes_a_new_file(clues: Clues) -> Iterator[Hint]:
             siblings = set(filter(_is_code, tree.children.get(folder, ())))
             for path in siblings:
                 listed = siblings.intersection(clues.graph.needs(path))
-                if listed and posixpath.basename(path).partition(".")[0] in INDEXES:
+                if listed and is_index(path):
                     share = len(listed) / (len(siblings) - 1)
                     yield Hint(path, share, f"is the index of the folder of {new}")
 

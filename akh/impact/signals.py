@@ -17,7 +17,7 @@ from akh.impact.past import Past
 from akh.impact.subject import Subject
 from akh.impact.twins import Twins
 from akh.sources.history.decisions import is_record
-from akh.sources.repo.filetypes import family_of, is_test, is_vendored
+from akh.sources.repo.filetypes import family_of, is_index, is_test, is_vendored
 from akh.sources.repo.repository import Repository
 from akh.sources.repo.tree import Tree
 from akh.sources.words import telling_words
@@ -75,7 +75,6 @@ class Clues:
 
 Signal = Callable[[Clues], Iterable[Hint]]
 
-INDEXES = ("__init__", "index", "mod", "lib")  # files that speak for their folders
 _NO_ONES_WORK = re.compile(r"(?i)[.-]lock\b|\.sum$|\.min\.\w+$|(?:^|/)archive/.*\.md$")
 _EMPTY = {"test", "spec", "src"}
 
@@ -107,5 +106,5 @@ def relative(scores: Mapping[str, float], reason: Callable[[str], str]) -> Itera
 def _own_name(path: str) -> str:
     folder, name = posixpath.split(path)
     stem = name.rpartition(".")[0] or name
-    is_general = stem in (*INDEXES, "main") or stem.isupper()
+    is_general = is_index(path) or stem == "main" or stem.isupper()
     return f"{posixpath.basename(folder)} {stem}" if is_general else stem

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from functools import cached_property
 
-from akh.sources.repo.filetypes import family_of, is_test
+from akh.sources.repo.filetypes import family_of, is_index, is_test
 
 _MARK = re.compile(r"^tests?[_-]|[._-](?:test|spec)s?$|(?<=[a-z])(?:Tests?|IT)$")
 
@@ -70,7 +70,7 @@ def _stem(path: str) -> str:
 
 def _key(path: str) -> tuple[str | None, str]:
     stem = _MARK.sub("", _stem(path))
-    if stem in ("__init__", "index", "mod", "tests"):
+    if is_index(path) or stem == "tests":
         stem = posixpath.basename(posixpath.dirname(path))
     return family_of(path), re.sub(r"[\W_]", "", stem.lower())
 

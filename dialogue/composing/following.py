@@ -7,7 +7,8 @@ from dialogue.composing.draft import Draft, Spot
 from dialogue.composing.lattice import Lattice
 from dialogue.composing.phrases import Category, Meaning, Property, Things, Use, Value
 from dialogue.composing.terrain import Terrain
-from dialogue.english.verbs import BE, DO
+from dialogue.english.phrases import PREPOSITIONS
+from dialogue.english.verbs import BE, DO, HAVE
 from dialogue.plan import Measure, Test
 from dialogue.reading import Reading
 from kg import Op, Scale, Total
@@ -46,9 +47,19 @@ def continues(lattice: Lattice) -> bool:
         is_inverted = word in ("they", "it") and n and words[n - 1] in DO | BE
         if is_inverted and words[0] in ("which", "what", "how"):  # "which teams do they serve?"
             return "and" not in words[:n] and not any(lattice.marks[:n])
+        if word == "it" and n == len(words) - 1 and _is_an_object(lattice):
+            return True
         if is_pointing or word in PRONOUNS or words[n : n + 2] == ["which", "one"]:
             return not any(_has_noun(lattice, m, Category, Things) for m in range(n))
     return False
+
+
+def _is_an_object(lattice: Lattice) -> bool:
+    """In `which team owns it`, the team would be `itself`."""
+    words = lattice.words
+    nouns = [n for n in range(len(words)) if _has_noun(lattice, n, Category)]
+    is_plain = {*HAVE, *PREPOSITIONS, "and", "that"}.isdisjoint(words)
+    return words[0] in ("which", "what") and nouns == [1] and is_plain
 
 
 def names_its_subject(lattice: Lattice) -> bool:

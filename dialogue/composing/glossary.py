@@ -125,6 +125,8 @@ class Glossary:
             for name in (labels[kind], kind.local_name):
                 is_clause = not GLUE.isdisjoint(lower_words(name)[:1])  # has_amenity
                 yield _entry(name, Category(atlas.ends_of(kind), kind), costs.UNSAID * is_clause)
+            for name in atlas.lookup.other_names.get(kind, ()):
+                yield _entry(name, Category(atlas.ends_of(kind), kind), costs.RELATIVE)
         for ends, name in atlas.aliases:
             yield _entry(name, Category(ends, atlas.classes[ends]), costs.WORD_FORM)
 
@@ -136,6 +138,8 @@ class Glossary:
             # An order's `customer id` that leads to a customer means that customer's own.
             if field.predicate != RDF.type and not field.values & literal.get(field.predicate, 0):
                 yield from (_entry(name, field) for name in self._names_of(field))
+                others = atlas.lookup.other_names.get(field.predicate, ())
+                yield from (_entry(name, field, costs.RELATIVE) for name in others)
         label = Field(RDFS.label, atlas.everything)
         yield from (_entry(name, label, costs.OWN_NAME) for name in ("name", "full name"))
 

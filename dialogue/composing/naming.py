@@ -12,6 +12,7 @@ from dialogue.english.degrees import SUPERLATIVE
 from dialogue.english.numbers import ordinal
 from dialogue.english.plain import GLUE, INITIALS, REQUESTS
 from dialogue.english.text import is_plural, quoted, singular
+from dialogue.understanding.identifiers import is_identifier
 from dialogue.understanding.mentions import Mention, Question, Span
 from dialogue.understanding.tokens import ARTICLES
 from kg import Count, Group, Maybe, OneOf, Pattern, Query, Term, Var
@@ -99,7 +100,8 @@ class Namer:
             for span in forms[text]:
                 cost = costs.RELATIVE + costs.LONGER_NAME * (len(span.positions) - 1)
                 for match in matches:
-                    if match.naming is not Naming.LOCAL_NAME or not text.isdigit():
+                    is_a_row = match.naming is Naming.LOCAL_NAME and text.isdigit()
+                    if not is_a_row and not is_identifier(match):
                         yield Mention(span, match.term, text, match), cost
 
     def _things(self, terms: tuple[Term, ...]) -> list[Things]:
@@ -177,6 +179,8 @@ def _price(question: Question, mention: Mention) -> tuple[float, str | None]:
     cost = costs.LONGER_NAME * (len(tokens) - 1)
     if mention.misspelt and match:
         return cost + costs.MISSPELT, f"Reading {quoted(mention.typed)} as {quoted(match.name)}."
+    if match and is_identifier(match) and match.naming is Naming.ALIAS:
+        cost += costs.SYNONYM  # `save` is a function's whole name sooner than a method's end
     if tokens[0].quoted or not match:
         return cost + costs.LONGER_NAME, None
     word = tokens[0].word

@@ -43,11 +43,13 @@ def uses(question: Question, span: Span, field: Field) -> Iterator[tuple[Use, bo
     if is_noun or not field.values:
         is_doer = bool(doer_of(word)) and phrase.form in (Form.VERB, Form.STATE, Form.EVENT)
         is_doer &= word not in phrase.words and stem(word) in map(stem, phrase.words)
+        # What is "called in" something is no caller.
+        is_done_to = is_doer and phrase.form is Form.STATE and is_participle(phrase.words[0])
         forward = not field.values or not (is_doer or phrase.form is Form.NOUN_OF)
         yield (
             Use.NOUN,
             forward,
-            costs.UNSAID * (not is_noun)
+            costs.UNSAID * (not is_noun or is_done_to)
             + costs.RELATIVE
             * (is_verb and has_object)
             * (1 + 2 * (after[:1] in (["the"], ["a"], ["an"]))),

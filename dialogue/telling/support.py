@@ -13,6 +13,7 @@ from kg.provenance import fact_id
 from kg.query.rows import Tally
 
 INFERRED = "inferred"
+_LEAST = 1e-6  # confidence; a total of many doubtful facts still has some
 
 
 def stored(triples: Iterable[Triple]) -> Iterator[Triple]:
@@ -94,7 +95,9 @@ class Support:
         if not self._doubted:
             return float(bool(self._facts))
         rows = (max(map(self._product, row.supports), default=1) for row in self._rows)
-        return round(min(*self._doubted.values(), *rows), 6)
+        return max(
+            round(min(*self._doubted.values(), *rows), 6), _LEAST * all(self._doubted.values())
+        )
 
     def _product(self, way: Iterable[Triple]) -> float:
         return prod(self._doubted.get(triple, 1.0) for triple in dict.fromkeys(stored(way)))

@@ -7,7 +7,7 @@ from dialogue.english.phrases import is_opaque
 from dialogue.english.text import quoted
 from dialogue.lookup import Lookup
 from dialogue.reading import Reading
-from dialogue.understanding.lexicon import Lexicon, content_words
+from dialogue.understanding.lexicon import Lexicon, content_words, stems
 from dialogue.understanding.mentions import Mention, Question
 from dialogue.understanding.rules import Candidate, candidates
 from kg import Role, Sort, Term, Var
@@ -28,6 +28,7 @@ class Rank(NamedTuple):
     recency: int  # of a pronoun's referent
     is_page: bool  # about one of its namesakes
     other_wording: bool  # "owner" for ownedBy, when there is an "owner" too
+    is_part_of_name: bool  # "uses" for usesFacet, when there is a "uses" too
     is_bare_value: bool  # a thing called Austin before the text "Austin"
     other_case: bool  # counted only when capitals were typed
     is_second_name: bool  # an alias, or the IRI of something with a label
@@ -102,6 +103,7 @@ def _rank(
     thing, prop, match = candidate.thing, candidate.prop, candidate.thing.match
     is_description = candidate.reading.predicate is None
     wordings = [content_words(name) for name in lexicon.names_of(prop.term)] if prop else []
+    whole = [stems(name) for name in lexicon.whole_names_of(prop.term)] if prop else []
     return Rank(
         misspellings=sum(mention.misspelt for mention in candidate.used),
         mentions=len(candidate.used),
@@ -110,6 +112,7 @@ def _rank(
         recency=thing.recency or 0,
         is_page=is_page,
         other_wording=prop is not None and content_words(prop.typed) not in wordings,
+        is_part_of_name=prop is not None and stems(prop.typed) not in whole,
         is_bare_value=is_description and thing.term.is_literal,
         other_case=match is not None and not thing.typed.islower() and match.name != thing.typed,
         is_second_name=match is not None and name_key(match.name) != name_key(label),

@@ -51,21 +51,26 @@ class Lexicon:
         self.properties = self._index(
             (predicate, name)
             for predicate in lookup.schema.properties
-            for name in sorted(self.names_of(predicate))
+            for name in (*sorted(self.names_of(predicate)), *lookup.other_names.get(predicate, ()))
         )
         # By the words that are left when `when`, `where` or `why` stands for the rest.
         self.timed, self.placed = (self._without(words) for words in (TIME_WORDS, PLACE_WORDS))
         self.caused = self._without(CAUSE_WORDS)
         classes = [kind.term for kind in lookup.schema.members if kind.typed]
         self.kinds = self._index(
-            (kind, name) for kind in classes for name in (lookup.label(kind), kind.local_name)
+            (kind, name)
+            for kind in classes
+            for name in (lookup.label(kind), kind.local_name, *lookup.other_names.get(kind, ()))
         )
 
     def names_of(self, predicate: Term) -> set[str]:
-        lookup = self.lookup
-        phrase = lookup.phrase(predicate)
+        phrase = self.lookup.phrase(predicate)
         short = phrase.words[:-1] if phrase.form is Form.NOUN_VERB else phrase.words  # "domain"
-        return {lookup.label(predicate), predicate.local_name, phrase.label, " ".join(short)}
+        return {*self.whole_names_of(predicate), " ".join(short)}
+
+    def whole_names_of(self, predicate: Term) -> set[str]:
+        lookup = self.lookup
+        return {lookup.label(predicate), predicate.local_name, lookup.phrase(predicate).label}
 
     def says_where(self, predicate: Term) -> bool:
         return any(WHEREABOUTS.intersection(lower_words(name)) for name in self.names_of(predicate))

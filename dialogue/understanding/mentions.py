@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dialogue.english.questions import MEASURES, TIME_WORDS
 from dialogue.english.verbs import verb_of
+from dialogue.understanding.identifiers import meant
 from dialogue.understanding.lexicon import Lexicon, content_words, stems
 from dialogue.understanding.tokens import Token, tokenise
 from kg import Match, Role, Term
@@ -89,7 +90,9 @@ def find_mentions(question: Question) -> None:
     typed = {span: question.typed(span) for span in question.spans()}
     found = snapshot.names.find(typed.values())
     for span, text in typed.items():
-        _add_named(question, span, [m for m in found.get(text, ()) if _fits(question, span, m)])
+        if matches := [m for m in found.get(text, ()) if _fits(question, span, m)]:
+            tokens, before = question.tokens[span.start : span.end], question.words(0, span.start)
+            _add_named(question, span, meant(matches, text, tokens, "".join(before[-1:]), lexicon))
         _add_iri(question, span)
         edges = question.tokens[span.start], question.tokens[span.end - 1]
         if len(span.positions) <= _LONGEST_TERM and all(content_words(t.word) for t in edges):

@@ -1,92 +1,114 @@
 """A repository as facts, in one part for each file."""
 
 import hashlib
+import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
 from akh.facts import AKH, about
-from akh.sources.repo.filetypes import LANGUAGES, suffix_of
+from akh.sources.repo.calls import Calls, Resolved
+from akh.sources.repo.filetypes import LANGUAGES, family_of, is_index, suffix_of
+from akh.sources.repo.imports import Link, Tie
+from akh.sources.repo.imports.model import folders_above
 from akh.sources.repo.manifests import Stated
 from akh.sources.repo.repository import Repository
-from akh.sources.repo.symbols import Call, Definition, Import
+from akh.sources.repo.symbols import Definition
 from kg import Part, Term
 from kg.statements import Statement
 from kg.text import one_line
-from kg.vocabulary import RDF, SKOS
+from kg.vocabulary import OWL, RDF, SKOS
 
-_IN_FILE = 0.9  # confidence in a call to the only thing of that name in the caller's file
-_BY_NAME = 0.6  # and to the only one in the repository
-_CALLABLE = ("class", "type", "function", "method")
-_FAMILIES = {"javascript": "typescript", "tsx": "typescript"}
-
-Target = tuple[str, str]  # a path and a full name
-Resolved = dict[tuple[str, Target], tuple[int, float]]  # by caller and target: line, confidence
+_IN_SCOPE = 0.9  # confidence in a call that the caller's file or its imports account for
+_BY_NAME = 0.6  # and in one to the only likely thing of that name
+_OTHER_NAMES = {
+    AKH.definedIn: ("declared in", "implemented in"),
+    AKH.calls: ("invokes", "uses"),
+    AKH.imports: ("depends on", "uses"),
+    AKH.Folder: ("directory",),
+}
+_INVERSES = {AKH.calledIn: AKH.calls, AKH.importedIn: AKH.imports}  # "where is it called?"
 
 
 def file_node(path: str) -> Term:
     return Term.mint("file", path)
 
 
-def file_parts(repo: Repository) -> Iterator[Part]:
-    defined = {
-        path: repo.index.defined_in(path)
-        for path in repo.index.keys
-        if suffix_of(path) in LANGUAGES
-    }
-    targets: dict[tuple[str, str], list[tuple[Target, str]]] = defaultdict(list)
-    for path, definitions in defined.items():
-        for name, full_name, kind in {(d.name, d.full_name, d.kind) for d in definitions}:
-            if kind in _CALLABLE:
-                targets[_family(path), name].append(((path, full_name), kind))
-    stated = defaultdict(list)
-    for each in repo.manifests.declared:
-        system = each.requirement.system
-        stated[each.path].append((each, False))
-        for locked in repo.manifests.locked(each.requirement.name, {system}) if system else ():
-            stated[locked.path].append((locked, True))
-    for path in repo.tree.entries:
-        imports, calls = repo.index.needs(path).imports, repo.index.calls(path)
-        resolved = _resolve(path, calls, defined.get(path, []), targets)
-        own, packages = defined.get(path, []), stated.get(path, [])
-        stamp = hashlib.sha256(repr((repo.index.keys.get(path), resolved, packages)).encode())
-        statements = partial(_statements, path, own, imports, resolved, packages)
-        yield Part(path, stamp.hexdigest()[:32], statements)
+class RepoFacts:
+    """Calls that rest on a name alone are kept apart, so that their source can say so."""
+
+    def __init__(self, repo: Repository) -> None:
+        self._repo = repo
+        sources = [path for path in repo.index.keys if family_of(path)]
+        self._defined = {path: repo.index.defined_in(path) for path in sources}
+        self._links = {path: repo.imports.of(path) for path in sources}
+        calls = Calls(self._defined, self._links)
+        self._calls = {path: calls.resolve(path, repo.index.calls(path)) for path in sources}
+
+    def parts(self) -> Iterator[Part]:
+        repo, stated = self._repo, defaultdict(list)
+        for each in repo.manifests.declared:
+            system = each.requirement.system
+            stated[each.path].append((each, False))
+            for locked in repo.manifests.locked(each.requirement.name, {system}) if system else ():
+                stated[locked.path].append((locked, True))
+        yield _part("/words", _words, _OTHER_NAMES, _INVERSES)
+        for folder in repo.tree.folders:
+            yield _part(f"{folder}/", _folder, folder)
+        for path in repo.tree.entries:
+            links = [link for link in self._links.get(path, ()) if link.tie is Tie.IMPORT]
+            calls = [call for call in self._calls.get(path, ()) if call.is_sure]
+            defined = self._defined.get(path, [])
+            yield _part(path, _file, path, defined, links, calls, stated.get(path, []))
+
+    def guesses(self) -> Iterator[Part]:
+        for path, calls in self._calls.items():
+            if guessed := [call for call in calls if not call.is_sure]:
+                yield _part(path, _calls, path, guessed)
 
 
-def _resolve(
-    path: str,
-    calls: list[Call],
-    own: list[Definition],
-    targets: dict[tuple[str, str], list[tuple[Target, str]]],
-) -> Resolved:
-    """By name alone, and only where the name leaves no choice."""
-    family, resolved = _family(path), Resolved()
-    local = defaultdict(set)
-    for each in own:
-        if each.kind in _CALLABLE:
-            local[each.name].add(((path, each.full_name), each.kind))
-    for caller, name, is_qualified, line in calls:
-        found = list(local[name]) if name in local else targets.get((family, name), [])
-        if len(found) == 1:
-            [(target, kind)] = found
-            if is_qualified or kind != "method" or family == "java":
-                is_sure = name in local and (kind == "method" or not is_qualified)
-                resolved.setdefault((caller, target), (line, _IN_FILE if is_sure else _BY_NAME))
-    return resolved
+def _part(key: str, statements: Callable[..., Iterator[Statement]], *arguments: object) -> Part:
+    stamp = hashlib.sha256(repr(arguments).encode()).hexdigest()[:32]
+    return Part(key, stamp, partial(statements, *arguments))
 
 
-def _statements(
+def _words(names: dict[Term, tuple[str, ...]], inverses: dict[Term, Term]) -> Iterator[Statement]:
+    yield from ((term, OWL.inverseOf, other, None, None, 1.0) for term, other in inverses.items())
+    for term, others in names.items():
+        yield from _also_called(term, None, *others)
+
+
+def _also_called(node: Term, place: str | None, *names: str) -> Iterator[Statement]:
+    for name in dict.fromkeys(names):
+        if name != node.local_name:
+            yield node, SKOS.altLabel, Term.literal(name), None, place, 1.0
+
+
+def _as_imported(path: str) -> list[str]:
+    """Names ignore punctuation, so these also stand for `a.b` and `a::b`."""
+    return [name for name in (path, f"/{path}".rpartition("/src/")[2].lstrip("/")) if "/" in name]
+
+
+def _folder(folder: str) -> Iterator[Statement]:
+    node, shown = Term.mint("folder", folder), one_line(f"{folder}/")
+    yield from about(node, shown, AKH.Folder)
+    yield from _also_called(node, shown, *_as_imported(folder))
+
+
+def _file(
     path: str,
     defined: list[Definition],
-    imports: list[Import],
-    calls: Resolved,
+    links: list[Link],
+    calls: list[Resolved],
     stated: list[tuple[Stated, bool]],
 ) -> Iterator[Statement]:
     file, shown = file_node(path), one_line(path)
-    yield from about(file, shown, AKH.File, language=LANGUAGES.get(suffix_of(path)))
-    if "/" in path:
-        yield file, SKOS.altLabel, Term.literal(path.rpartition("/")[2]), None, shown, 1.0
+    folder, name = posixpath.split(path)
+    home = Term.mint("folder", folder) if folder else None
+    yield from about(file, shown, AKH.File, language=LANGUAGES.get(suffix_of(path)), inFolder=home)
+    is_module = family_of(path) and not is_index(path)
+    modules = _as_imported(posixpath.splitext(path)[0]) if is_module else ()
+    yield from _also_called(file, shown, name, *modules)
     for each in defined:
         if each.kind != "field":
             symbol, place = _symbol(path, each.full_name), f"{shown}:{each.line}"
@@ -94,28 +116,43 @@ def _statements(
             yield symbol, AKH.definedIn, file, None, place, 1.0
             if each.scope:
                 yield symbol, SKOS.altLabel, Term.literal(each.name), None, place, 1.0
-    for module, line, _ in imports:
-        yield file, AKH.imports, Term.literal(module), None, f"{shown}:{line}", 1.0
-    for (caller, target), (line, confidence) in calls.items():
-        subject = _symbol(path, caller) if caller else file
-        yield subject, AKH.calls, _symbol(*target), None, f"{shown}:{line}", confidence
+    yield from _imports(path, links)
+    yield from _calls(path, calls)
+    yield from _dependencies(path, stated)
+
+
+def _imports(path: str, links: list[Link]) -> Iterator[Statement]:
+    """A folder is imported from outside it, or by way of its index."""
+    first: dict[tuple[Term, Term], int] = {}
+    for target, module, line, *_ in sorted(links, key=lambda link: link.line):
+        first.setdefault((AKH.imports, file_node(target) if target else Term.literal(module)), line)
+        for depth, folder in enumerate(filter(None, folders_above(target or ""))):
+            if not path.startswith(f"{folder}/") or (not depth and is_index(target or "")):
+                first.setdefault((AKH.importsFolder, Term.mint("folder", folder)), line)
+    file, shown = file_node(path), one_line(path)
+    return ((file, p, value, None, f"{shown}:{line}", 1.0) for (p, value), line in first.items())
+
+
+def _calls(path: str, calls: list[Resolved]) -> Iterator[Statement]:
+    shown = one_line(path)
+    for caller, callee, line, is_sure in calls:
+        subject = _symbol(path, caller) if caller else file_node(path)
+        target, confidence = _symbol(*callee[:2]), _IN_SCOPE if is_sure else _BY_NAME
+        yield subject, AKH.calls, target, None, f"{shown}:{line}", confidence
+
+
+def _dependencies(path: str, stated: list[tuple[Stated, bool]]) -> Iterator[Statement]:
     for (wanted, _, line), is_locked in stated:
         node = Term.mint("package", wanted.system or "language", wanted.name)
-        place = f"{shown}:{line}"
+        place = f"{one_line(path)}:{line}"
         if is_locked:
             yield from about(node, place, None, lockedVersion=wanted.spec)
         else:
-            yield from about(
-                node, place, AKH.Package if wanted.system else AKH.Language, version=wanted.spec
-            )
-            yield from about(file, place, None, dependsOn=node)
+            kind = AKH.Package if wanted.system else AKH.Language
+            yield from about(node, place, kind, version=wanted.spec)
+            yield from about(file_node(path), place, None, dependsOn=node)
 
 
 @lru_cache(maxsize=10_000)
 def _symbol(path: str, full_name: str) -> Term:
     return Term.mint("symbol", path, full_name)
-
-
-def _family(path: str) -> str:
-    language = LANGUAGES.get(suffix_of(path), "")
-    return _FAMILIES.get(language, language)

@@ -78,5 +78,10 @@ def is_vendored(path: str) -> bool:
     return bool(_NOT_OURS.search(path))
 
 
+def is_index(path: str) -> bool:
+    """Whether it is the module that speaks for its folder."""
+    return path.rpartition("/")[2].partition(".")[0] in ("__init__", "index", "mod", "lib")
+
+
 def is_prose(path: str) -> bool:
     return suffix_of(path) in PROSE

@@ -33,6 +33,7 @@ _DEEPEST, _WIDEST = 200, 2_000
 # Valid TypeScript, which would count as broken: `f<typeof import("a")>()` and `export type *`.
 _UNKNOWN_TO_GRAMMAR = re.compile(rb"<typeof import\([^()\n]*+\)>(?=\()|(?<=export )type(?= \*)")
 _COMMENT = re.compile(r"(?<=[\s{,])//.*")  # within the braces of a `use`
+_QUALIFIER = re.compile(rb"(?:\.\??|::)(\w+)")
 _TYPE_NAME = re.compile(r"(\w+)\s*(?:[<\[].*)?$", re.DOTALL)  # of `*Store[T]`, `db::Store<T>`
 
 
@@ -89,10 +90,12 @@ def outline(language: str, source: bytes) -> Outline:
             module = " ".join(_COMMENT.sub("", text(node)).split()).strip('"`')
             result.imports.append(Import(module, line(node.start_byte), member))
         else:
-            called.append(_Found(*node.byte_range, kind, text(node), node.start_byte))
+            at, owner = node.start_byte, _qualifier(source, node.start_byte)
+            called.append(_Found(*node.byte_range, kind, text(node), at, owner))
     for found, scope in _nested([*defined.values(), *called]):
         if found.kind in ("call", "method_call"):
-            result.calls.append(Call(scope, found.name, found.kind != "call", line(found.at)))
+            is_qualified = found.kind != "call"
+            result.calls.append(Call(scope, found.name, is_qualified, line(found.at), found.owner))
         elif found.kind != "scope" and found.name:
             place = (line(found.at), line(found.end - 1))
             result.definitions.append(Definition(found.name, scope, found.kind, *place))
@@ -116,13 +119,19 @@ def _nested(found: list[_Found]) -> list[tuple[_Found, str]]:
     for each in sorted(found, key=lambda each: (each.start, -each.end)):
         while around and around[-1][0].end <= each.start:
             around.pop()
-        scope = each.owner or (around[-1][1] if around else "")
+        scope = (each.kind in _KINDS and each.owner) or (around[-1][1] if around else "")
         if each.kind == "function" and around and around[-1][0].kind in ("class", "type", "scope"):
             each = each._replace(kind="method")
         nested.append((each, scope))
         if each.kind in _KINDS and each.kind not in ("variable", "field"):
             around.append((each, f"{scope}.{each.name}"[-300:].lstrip(".")))
     return nested
+
+
+def _qualifier(source: bytes, at: int) -> str:
+    """The name before the dot, read backwards."""
+    match = _QUALIFIER.match(source[max(at - 60, 0) : at][::-1])
+    return match[1][::-1].decode() if match else ""
 
 
 def _type_name(text: str) -> str:

@@ -34,3 +34,4 @@ class Call(NamedTuple):
     name: str
     is_qualified: bool  # `x.name()`, and not a bare `name()`
     line: int
+    owner: str = ""  # that x, if it is a name

@@ -78,16 +78,29 @@ def _attempt(
     found, follows, unread = compose(
         asked, lessons, [] if picked else [*filter(None, lasts)], limit
     )
-    if readings and path is Path.DISCOURSE and is_topic and not any(t.rows for t in found):
-        # "It" may be the topic alone, and not all that was last asked about it.
-        named = [m for m in references(question, _context(state)) if m.term == readings[0].subject]
-        found = compose(replace(question, things=[*question.things, *named]), lessons, [], limit)[0]
-        follows = True
+    if (
+        readings
+        and path is Path.DISCOURSE
+        and is_topic
+        and (own := _of_topic(question, lessons, state, limit))
+    ):
+        found, follows = own, True
     if readings and not any(_displaces(lookup, each) for each in found):
         return Understood(question, readings, path)
     return Understood(
         question, found, Path.DISCOURSE if follows or picked else Path.GROUNDED, unread
     )
+
+
+def _of_topic(
+    question: Question, lessons: Sequence[Lesson], state: ConversationState, limit: int
+) -> list[Tried]:
+    """After an answer of several things, "it" is the topic alone, and not the way to them."""
+    if len(state.answered) < 2:
+        return []
+    asked = replace(question, things=[*question.things, *references(question, _context(state))])
+    found = compose(asked, lessons, [], limit).found
+    return found if any(_displaces(question.lexicon.lookup, each) for each in found) else []
 
 
 def _displaces(lookup: Lookup, composed: Tried) -> bool:

@@ -32,6 +32,7 @@ from dialogue.english.degrees import COMPARATIVE
 from dialogue.english.phrases import PREPOSITIONS
 from dialogue.english.text import is_plural, quoted, singular
 from dialogue.english.verbs import BE, DO, is_participle
+from dialogue.understanding.identifiers import ends_in_its_subject
 from dialogue.understanding.lexicon import stems
 from dialogue.understanding.tokens import ARTICLES, WH_WORDS
 
@@ -91,7 +92,8 @@ class _Word(NamedTuple):
 def small_phrases(lattice: Lattice) -> Iterator[Phrase]:
     words = [re.sub(r"\s", "_", word) for word in lattice.words]
     line, offset = f" {' '.join(words)} ", 1
-    for n, text in enumerate(words):
+    named = ((each.span.end, each.match) for each in lattice.question.things)
+    for n, text in enumerate(words[:-1] if ends_in_its_subject(named, len(words)) else words):
         before = words[n - 1] if n and lattice.marks[n] != STOP else STOP
         word = _Word(lattice, n, text, before, "".join(words[n + 1 : n + 2]))
         if not lattice.question.tokens[n].quoted:

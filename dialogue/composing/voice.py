@@ -43,13 +43,12 @@ def uses(question: Question, span: Span, field: Field) -> Iterator[tuple[Use, bo
     if is_noun or not field.values:
         is_doer = bool(doer_of(word)) and phrase.form in (Form.VERB, Form.STATE, Form.EVENT)
         is_doer &= word not in phrase.words and stem(word) in map(stem, phrase.words)
-        # What is "called in" something is no caller.
-        is_done_to = is_doer and phrase.form is Form.STATE and is_participle(phrase.words[0])
-        forward = not field.values or not (is_doer or phrase.form is Form.NOUN_OF)
+        is_far = is_doer and phrase.is_done_in
+        forward = not field.values or is_far or not (is_doer or phrase.form is Form.NOUN_OF)
         yield (
             Use.NOUN,
             forward,
-            costs.UNSAID * (not is_noun or is_done_to)
+            costs.UNSAID * (not is_noun or is_far)
             + costs.RELATIVE
             * (is_verb and has_object)
             * (1 + 2 * (after[:1] in (["the"], ["a"], ["an"]))),
@@ -57,7 +56,9 @@ def uses(question: Question, span: Span, field: Field) -> Iterator[tuple[Use, bo
     if is_verb:
         holder_acts = _holder_acts(phrase, after)
         is_passive = is_past and (after[:1] == ["by"] or bool(BE.intersection(before[-2:])))
-        if phrase.form is Form.STATE or not field.values:
+        if phrase.is_done_in and field.values and not is_past and "in" not in question.words():
+            yield Use.ACTIVE, False, costs.WORD_FORM
+        elif phrase.form is Form.STATE or not field.values:
             yield Use.ACTIVE, True, costs.RELATIVE * (is_noun and not is_past and not field.values)
         elif is_passive:
             yield Use.PASSIVE, None if holder_acts is None else not holder_acts, 0.0

@@ -91,6 +91,11 @@ class Phrase:
         is_open = {*PREPOSITIONS, "because"}.intersection(self.words)
         return self.form in (Form.STATE, Form.EVENT) and not is_open
 
+    @property
+    def is_done_in(self) -> bool:
+        """Whether its value does the verb: what flour is `used in` uses flour."""
+        return self.form is Form.STATE and self.words[1:] == ["in"] and is_participle(self.words[0])
+
     def verb(self, *, plural: bool = False) -> str:
         """What stands between a fact's subject and its object, for forms that are no noun."""
         first, *rest = self.words

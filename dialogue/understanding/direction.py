@@ -36,7 +36,7 @@ def _by_wording(
         # The parts of X are what isPartOf X, and the owner of X is what owns X.
         is_of = phrase.form is Form.NOUN_OF and lower_words(prop.typed)[-1:] != ["of"]
         is_outright = prop.typed == question.lexicon.lookup.label(prop.term)
-        is_doing = phrase.form in (Form.VERB, Form.EVENT, Form.STATE)
+        is_doing = phrase.form in (Form.VERB, Form.EVENT, Form.STATE) and not phrase.is_done_in
         is_flipped = is_of or (is_doing and bool(doer_of(word)) and not is_outright)
         return [(owns != is_flipped, 0)]
     leads = thing.span.start < prop.span.start
@@ -46,7 +46,8 @@ def _by_wording(
         # "Who supports X" could be either; "capital Texas" is more likely Texas's.
         is_open = is_verbal and bool(WH_WORDS.intersection(question.words()))
         return [(True, 1), (False, 1 if is_open else 2)]
-    if phrase.form is Form.PASSIVE or is_doer:
+    is_active = phrase.is_done_in and is_verbal and {"in", "where"}.isdisjoint(question.words())
+    if phrase.form is Form.PASSIVE or is_doer or is_active:
         return [(leads == _is_passive(question, prop, word), 0)]
     if phrase.form is Form.VERB or (phrase.form is Form.EVENT and "by" in question.words()):
         return [(leads != _is_passive(question, prop, word), 0)]

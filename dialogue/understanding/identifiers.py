@@ -4,7 +4,7 @@ They are spelt exactly, and give way to the words of the question itself. Quotat
 backticks make a name of any of them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from dialogue.english.plain import GLUE, STAND_INS
 from dialogue.understanding.lexicon import Lexicon, stems
@@ -17,6 +17,11 @@ _BEFORE_A_WORD = {*WH_WORDS, *ARTICLES, "many", "most", "each", "all", "that", "
 
 def is_identifier(match: Match) -> bool:
     return match.role is Role.CODE and match.naming is not Naming.VALUE
+
+
+def ends_in_its_subject(named: Iterable[tuple[int, Match | None]], length: int) -> bool:
+    """Whether all the identifiers, each given with its end, are at the end: "who calls run"."""
+    return {end for end, match in named if match and is_identifier(match)} == {length}
 
 
 def meant(

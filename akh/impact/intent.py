@@ -10,7 +10,7 @@ from enum import Enum, auto
 from akh.claims import cues
 from akh.claims.markdown import Passage
 from akh.claims.model import Form, Mention, Stance
-from akh.claims.stance import is_set_aside
+from akh.claims.stance import Sentence, is_set_aside
 from akh.sources.repo.filetypes import is_test
 
 
@@ -42,7 +42,7 @@ _OPENING = (
 _ORDER = re.compile(rf"{_OPENING}(?:[\w ]{{1,20}}: )??(?:(?P<doing>{_DOING})|{_LOOKING})\b")
 _NOTE = re.compile(rf"\W*(?:lines? [\d -]+\W*)?(?:[\w ]{{1,12}}: )?(?:{_DOING}|new)\b")
 _HEADS = re.compile(rf"{_OPENING}(?P<label>[\w /()-]{{1,40}}:)?[^a-z]*$")
-_PLACED = re.compile(r"(?:\b(?:in|into|to|inside|within|at|of)|[(—–]| -|→)$")
+_PLACED = re.compile(r"(?:\b(?:in|into|to|inside|within|at|of)|→)$")
 _MODEL = re.compile(
     r"\b(?:follow(?:s|ing)?(?! (?:files?|changes?))|(?:pattern|convention|style)s? "
     r"(?:from|of|\w+ in)|(?:existing|same) (?:\w+ ){0,2}patterns?"
@@ -55,6 +55,7 @@ _UNTOUCHED = re.compile(
     r"\b(?:no (?:\w+ )?(?:changes?|edits?|modifications?)|unchanged|untouched|unmodified|read-only"
     r"|(?:not|n't|never) (?:be |need )?(?:modif|chang|touch|edit)\w*|as.is)\b"
 )
+_OF_THE_NEXT = re.compile(rf"(?:(?:not|n't|never) (?:modify|change|touch|edit) )?{cues.NAME}")
 _REFERENCE = re.compile(r"\W*(?:references?|patterns?|existing|already|reused?)\b")
 _CHANGES = re.compile(
     r"\b(?:affected|impact(?:ed)?|chang(?:ed|es?)|touch(?:ed|es)?|modifi\w+|edits?|updates?"
@@ -64,6 +65,16 @@ _CHANGES = re.compile(
 _CONTEXT = re.compile(
     r"\b(?:context|background|current|existing|references?|related|research|read|prior|sources"
     r"|prerequisites?|inputs?|patterns?|verif\w+|validation)\b"
+)
+_WORK = re.compile(r"\b(?:implementation|tasks?|steps?|phase|components)\b")
+_WILL_CHANGE = re.compile(
+    r" (?:gains|gets|(?:will|must|should|needs to) (?:also |now )?(?:change|gain|get"
+    r"|be (?:updated|modified|changed|extended|refactored|rewritten))"
+    r"|(?:is|are) (?:updated|modified|extended|rewritten)|needs? (?:updating|an? new))\b"
+)
+_THE_WHOLE = re.compile(  # what may follow a file that is removed, and not just a part of it
+    r"$|[^\w' ]| \W| (?:file|module|folder|directory|package|crate|script|entirely|completely|and"
+    r"|as|once|after|since|because|now|to|into|under|which|that|in favou?r|from the repo\w*)s?\b"
 )
 _TASK = re.compile(r"(?i)\W*(?:task|step|\d+[.)])")
 
@@ -102,6 +113,12 @@ def is_changed_symbol(mention: Mention) -> bool:
     return not (is_a_use or is_object or (mention.tentative and mention.word.islower()))
 
 
+def stance_on_the_file(mention: Mention) -> Stance:
+    """To remove a file's imports, or some of its lines, is not to delete it."""
+    is_of_a_part = mention.lines or not _THE_WHOLE.match(mention.sentence.after)
+    return Stance.MODIFY if mention.stance is Stance.DELETE and is_of_a_part else mention.stance
+
+
 def is_order(passage: Passage) -> bool:
     """Whether it tells its reader to change something."""
     order = _ORDER.match(passage.text[:200].lower())
@@ -110,7 +127,7 @@ def is_order(passage: Passage) -> bool:
 
 def _is_cited(mention: Mention) -> bool:
     sentence, passage = mention.sentence, mention.passage
-    note = re.split(r"[;.] ", sentence.after[:80].partition(cues.NAME)[0])[0]
+    note = re.split(r"[;.] ", _OF_THE_NEXT.split(sentence.after[:80])[0])[0]
     cells = [cell[:30].lower() for _, cell in passage.row]
     titles = [title[:60].lower() for title in passage.leads[:1] if title.endswith(":")]
     if any(map(_UNTOUCHED.match, cells)) or any(map(_UNTOUCHED.search, titles)):
@@ -125,14 +142,19 @@ def _is_cited(mention: Mention) -> bool:
 def _is_listed(mention: Mention) -> bool:
     """Whether it heads an item with a note of what to do, or in a list of what changes."""
     sentence, passage = mention.sentence, mention.passage
-    if not (heads := _HEADS.match(sentence.near) or _HEADS.match(f"{sentence.near}:")):
+    label = sentence.before.partition(cues.NAME)[0].rstrip()  # `near` may have none of it
+    if not (heads := _HEADS.match(label) or _HEADS.match(f"{sentence.near}:")):
         return False
+    if _WILL_CHANGE.match(sentence.after):
+        return True
     notes = (sentence.after, *(cell.lower() for _, cell in passage.row))
     if any(_NOTE.match(note) for note in notes if not re.match(r" [a-z]", note)):
         return True
     if mention.form is Form.DRAWN:
         return any(map(_CHANGES.search, _titles(passage)[:1]))
     for title in (heads["label"] or "", *_titles(passage)):
+        if passage.is_label and _WORK.search(title):
+            return not sentence.after[1:2].isalpha()
         is_changing, is_context = _CHANGES.search(title), _CONTEXT.search(title)
         if is_changing or is_context:
             return not is_context and not re.match(r" [a-z]", sentence.after)
@@ -161,7 +183,11 @@ def _is_ordered(mention: Mention) -> bool:
     if re.search(r"\(\w+ (?:\w+ )?in$", sentence.near):  # "(details in …)"
         return False
     is_work = passage.is_task or (order and order["doing"])
-    return bool(is_work and (_PLACED.search(sentence.near) or is_test(mention.name)))
+    return bool(is_work and (_is_placed(sentence) or is_test(mention.name)))
+
+
+def _is_placed(sentence: Sentence) -> bool:
+    return bool(_PLACED.search(sentence.near) or re.search(r" [—–-] $", sentence.before))
 
 
 def _writes_a_test(mention: Mention) -> bool:
@@ -176,6 +202,6 @@ def _is_open(mention: Mention) -> bool:
     return bool(
         re.match(rf"{_OPENING}(?:if|optional|consider|maybe|possibly)", sentence.before)
         or re.search(r"\b(?:or|e\.?g\.?|such as|like),?$", sentence.near)
-        or cues.DOUBT_AFTER.match(sentence.after)
+        or (cues.DOUBT_AFTER.match(sentence.after) and not _UNTOUCHED.search(sentence.after))
         or sentence.after.endswith("?")
     )

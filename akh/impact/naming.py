@@ -13,7 +13,7 @@ from akh.claims.locations import is_same
 from akh.claims.model import Design, Form, Kind, Mention, Stance, Verdict
 from akh.claims.near import lookalike
 from akh.claims.paths import Paths
-from akh.impact.intent import Intent, intent_of, is_order
+from akh.impact.intent import Intent, intent_of, is_order, stance_on_the_file
 from akh.sources.repo.filetypes import KNOWN_SUFFIXES, family_of, is_test, suffix_of
 from akh.sources.repo.tree import Tree
 
@@ -68,7 +68,7 @@ class _Reader:
         """Whole paths come first, since parts of paths are understood by them."""
         named, parts = self._named, []
         for mention in sorted(self._mentions, key=lambda m: m.form is Form.DRAWN):
-            saying = Saying(mention.place, intent_of(mention), mention.stance)
+            saying = Saying(mention.place, intent_of(mention), stance_on_the_file(mention))
             found, meant = self._paths.files(mention), self._paths.meant(mention)
             if self._paths.is_out_of_sight(mention) and not self._is_whole(mention):
                 continue
@@ -111,7 +111,7 @@ class _Reader:
         path = self._moored(mention, path)
         if path in self._tree.entries:
             self._present(mention, saying, path)
-        elif mention.name.endswith("/") or not suffix_of(path):
+        elif mention.name.endswith("/") or (mention.tentative and not suffix_of(path)):
             self._named.folders[path].append(saying)
         elif self._is_a_mistake(mention) and not is_test(path):
             self._named.guess(list(filter(None, [lookalike(self._tree, path)])), saying)

@@ -32,6 +32,7 @@ FROM_THE_DESIGN: dict[Signal, Weight] = {
     wording.changed_for_like_work: Weight(1.3),
     wording.declares_dependencies: Weight(2.5),
     wording.is_a_doc_to_update: Weight(2.2),
+    wording.is_a_doc_on_the_title: Weight(1.5, enough=1),
     wording.is_a_test_called_for: Weight(0.5),
     wording.is_code: Weight(0.5),
     wording.changes_often: Weight(3.2),

@@ -30,7 +30,9 @@ def impact_text(impact: ImpactScanResult, *, every: bool = False) -> str:
         shown = group if every else group[:_MOST_SHOWN]
         lines += ["", f"{title}:", *(f"{d.distance:>2}  {one_line(_tie(d))}" for d in shown)]
         if len(group) > len(shown):
-            lines.append(f"    … and {len(group) - len(shown):,} more; --all lists them.")
+            lines.append(
+                f"    … and {len(group) - len(shown):,} more; akh impact --all lists them."
+            )
     return "\n".join([*lines, *[""] * bool(lines), *_verdict(impact)])
 
 

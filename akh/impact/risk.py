@@ -73,10 +73,9 @@ class Assessor:
         tested = tested if tests else "it has its own tests" if is_tested else "no test reaches it"
         limit = _UNTESTED_HUB if not is_tested else _UNSETTLED_HUB if often else _HUB
         is_notable = len(users) >= _SHARED or reach >= _FAR_REACHING or often or not is_tested
-        risk = Risk.HIGH if len(users) >= limit else Risk.MEDIUM if is_notable else Risk.LOW
-        return min(risk, Risk.MEDIUM, key=_rank) if is_test(
-            path
-        ) else risk, f"{used}, {tested}{often}"
+        is_hub = len(users) >= limit and not is_test(path)
+        risk = Risk.HIGH if is_hub else Risk.MEDIUM if is_notable else Risk.LOW
+        return risk, f"{used}, {tested}{often}"
 
     def _tests_itself(self, path: str) -> bool:
         """As Rust's files do."""
@@ -91,10 +90,6 @@ class Assessor:
         names = {posixpath.basename(path).partition(".")[0], *defined} if suspects else ()
         holders = {each for name in names for each in self.repo.index.may_have(name)}
         return [each for each in suspects if each in holders and each != path]
-
-
-def _rank(risk: Risk) -> int:
-    return risk.rank
 
 
 def _loss(users: list[str]) -> Risk:

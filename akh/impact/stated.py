@@ -1,5 +1,7 @@
 """The files that a design says it will create, modify or delete."""
 
+from collections.abc import Iterator
+
 from akh.claims.model import Stance
 from akh.grounding.result import ImpactFile
 from akh.impact.intent import Intent
@@ -19,4 +21,17 @@ def stated_files(named: Named, tree: Tree) -> list[ImpactFile]:
             files.append(ImpactFile(path=path, change="delete", reason=deleting[0].place))
         elif changing:
             files.append(ImpactFile(path=path, change="modify", reason=changing[0].place))
-    return files
+    return [*files, *_in_deleted_folders(named, tree, {file.path for file in files})]
+
+
+def _in_deleted_folders(named: Named, tree: Tree, listed: set[str]) -> Iterator[ImpactFile]:
+    deleted = {
+        f"{folder}/": saying.place
+        for folder, sayings in named.folders.items()
+        for saying in reversed(sayings)
+        if (saying.intent, saying.stance) == (Intent.CHANGE, Stance.DELETE)
+    }
+    for path in tree.entries if deleted else ():
+        places = [place for folder, place in deleted.items() if path.startswith(folder)]
+        if places and path not in listed:
+            yield ImpactFile(path=path, change="delete", reason=places[0])

@@ -16,6 +16,7 @@ from akh.sources.repo.imports.model import folders_above
 _MOST_NAMES = 300  # from code that are looked up
 _MOST_WORDS = 30  # that are searched for
 _COMMON = 12  # files with a name, beyond which it points at none
+_DOCS = re.compile(r"\bdoc(?:s|ument\w*)\b")
 _NEW_DEPENDENCY = re.compile(
     r"\b(?:add|install|remove|bump|upgrade)\b[^\n.]{0,60}\b(?:dependenc|crate|librar)"
     r"|\b(?:npm i(?:nstall)?|(?:pnpm|yarn|uv|poetry|cargo|bun) add|go get) [a-z@-]"
@@ -131,11 +132,22 @@ def declares_dependencies(clues: Clues) -> Iterator[Hint]:
 
 
 def is_a_doc_to_update(clues: Clues) -> Iterator[Hint]:
-    if re.search(r"\bdoc(?:s|ument\w*)\b", clues.subject.tasks):
+    if _DOCS.search(clues.subject.tasks):
         for path, churn in clues.past.churn.items():
             if is_prose(path):
                 yield Hint(
                     path, min(churn / 10, 1), "the design calls for docs, and it often changes"
+                )
+
+
+def is_a_doc_on_the_title(clues: Clues) -> Iterator[Hint]:
+    """The design calls for docs and names none, and one is named for what its title says."""
+    if _DOCS.search(clues.subject.tasks) and not any(map(is_prose, clues.stated)):
+        for path, stems in clues.stems.items():
+            if is_prose(path) and (shared := stems & clues.subject.title):
+                strength = len(shared) / max(len(stems), 2)
+                yield Hint(
+                    path, strength, "the design calls for docs, and it has the title's words"
                 )
 
 

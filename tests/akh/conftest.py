@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from akh import Project, check_design
+from akh import Project, check_design, scan_impact
 
 SHOP = {
     "src/auth/session.py": '''\
@@ -67,6 +67,11 @@ class Folder:
         self.write({name: text})
         with Project(self.root, **options) as project:
             return check_design([self.root / name], project)
+
+    def impact(self, text, name="docs/design.md"):
+        self.write({name: text})
+        with Project(self.root) as project:
+            return scan_impact([self.root / name], project)
 
     def verdicts(self, text, **options):
         return {claim.subject: claim.verdict for claim in self.check(text, **options).claims}

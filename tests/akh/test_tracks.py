@@ -59,9 +59,10 @@ def test_each_transition_is_grounded_in_its_tier(track, shop):
             "grounding-result-v1.1",
             "high",
         )
-    assert [(f.path, f.change) for f in decisions[-1].result.impact.files] == [
-        ("src/auth/session.py", "modify"),
+    stated = [f for f in decisions[-1].result.impact.files if f.basis == "stated"]
+    assert [(f.path, f.change) for f in stated] == [
         ("src/auth/sso.py", "create"),
+        ("src/auth/session.py", "modify"),
         ("src/api/util.py", "delete"),
     ]
     assert "| src/auth/sso.py | create |" in Path(f"{FOLDER}/grounding/impact-scan.md").read_text()

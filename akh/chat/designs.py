@@ -40,6 +40,12 @@ class Desk:
                 "ground", "[QUESTION]", "ground a question, or the track's design", self._ground
             ),
             Command(
+                "impact",
+                "[PATH_OR_SYMBOL]",
+                "show what it, or the track's design, would touch",
+                self._impact,
+            ),
+            Command(
                 "advance",
                 "[override REASON]",
                 "take the track to its next phase",
@@ -91,6 +97,15 @@ class Desk:
             route = route_grounding(argument, Tier.STANDARD)
             result = execute_cascade(route, argument, Tier.STANDARD, project)
             return "\n".join([answer_report(result), *notes(result)])
+
+    def _impact(self, conversation: Conversation, argument: str) -> str:
+        from akh.impact.api import impact_of, scan_impact
+        from akh.impact.report import impact_text
+
+        with self._project(conversation) as project:
+            if name := argument.strip().strip("`"):
+                return impact_text(impact_of(name, project))
+            return impact_text(scan_impact([self._gates(project).track.file("design.md")], project))
 
     def _advance(self, conversation: Conversation, argument: str) -> str:
         if not (given := _ADVANCE.fullmatch(argument.strip())):

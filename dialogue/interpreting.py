@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dialogue.composing.checking import borrows
 from dialogue.composing.choosing import Tried
 from dialogue.composing.composer import compose
+from dialogue.composing.draft import Draft
 from dialogue.composing.following import draft_of
 from dialogue.composing.taught import add_taught_names, is_taught
 from dialogue.composing.terrain import terrain_for
@@ -85,6 +86,8 @@ def _attempt(
         and (own := _of_topic(question, lessons, state, limit))
     ):
         found, follows = own, True
+    if readings and path is Path.DISCOURSE:
+        found = [each for each in found if not _turns_back(each.draft)]
     if readings and not any(_displaces(lookup, each) for each in found):
         return Understood(question, readings, path)
     return Understood(
@@ -106,6 +109,15 @@ def _of_topic(
 def _displaces(lookup: Lookup, composed: Tried) -> bool:
     is_likely = bool(composed.rows) and composed.cost < _LIKELY
     return is_likely and not borrows(terrain_for(lookup), composed.draft)
+
+
+def _turns_back(draft: Draft) -> bool:
+    """Whether it retraces a step that no word asks for, and so swaps a thing for its siblings."""
+    steps = ((spot, draft.spots[spot.parent]) for spot in draft.spots if spot.parent is not None)
+    return any(
+        not spot.said and (spot.predicate, spot.outward) == (last.predicate, not last.outward)
+        for spot, last in steps
+    )
 
 
 def _simple(question: Question, state: ConversationState) -> tuple[Path, list[Reading]]:

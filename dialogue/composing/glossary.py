@@ -136,7 +136,8 @@ class Glossary:
         for field in atlas.fields:
             yield from _standard_names(field) if field.values else self._as_a_name(field)
             # An order's `customer id` that leads to a customer means that customer's own.
-            if field.predicate != RDF.type and not field.values & literal.get(field.predicate, 0):
+            is_key = field.values & literal.get(field.predicate, 0) and not field.is_chain
+            if field.predicate != RDF.type and not is_key:
                 yield from (_entry(name, field) for name in self._names_of(field))
                 others = atlas.lookup.other_names.get(field.predicate, ())
                 yield from (_entry(name, field, costs.RELATIVE) for name in others)

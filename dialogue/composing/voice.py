@@ -44,11 +44,13 @@ def uses(question: Question, span: Span, field: Field) -> Iterator[tuple[Use, bo
         is_doer = bool(doer_of(word)) and phrase.form in (Form.VERB, Form.STATE, Form.EVENT)
         is_doer &= word not in phrase.words and stem(word) in map(stem, phrase.words)
         is_far = is_doer and phrase.is_done_in
+        # The text that something "hosts" is no host.
+        is_done_to = is_doer and not field.values and phrase.form is Form.VERB
         forward = not field.values or is_far or not (is_doer or phrase.form is Form.NOUN_OF)
         yield (
             Use.NOUN,
             forward,
-            costs.UNSAID * (not is_noun or is_far)
+            costs.UNSAID * (not is_noun or is_far or is_done_to)
             + costs.RELATIVE
             * (is_verb and has_object)
             * (1 + 2 * (after[:1] in (["the"], ["a"], ["an"]))),

@@ -66,3 +66,21 @@ def test_a_call_matched_by_name_alone_says_so(ask):
     assert (sure.confidence, guessed.confidence) == (0.9, 0.6)
     said = ["by name alone" in each.render(ResponseDetail.NORMAL) for each in (sure, guessed)]
     assert said == [False, True]
+
+
+def test_a_topic_with_no_callers_borrows_none(ask):
+    ask("where is Table defined?")
+    assert ask("who calls it?").status == "empty"
+
+
+def test_java_classes_among_many_imports_of_libraries(repo, project):
+    libraries = "".join(f"import java.util.Kind{n};\n" for n in range(9))
+    users = {
+        f"b/{name}.java": f"import a.Tap;\n{libraries}class {name} {{}}" for name in ("Pot", "Jug")
+    }
+    repo.commit({"a/Tap.java": "package a;\npublic class Tap {}", **users})
+    index_repository(project)
+    ask = Conversation(project.engine).ask
+    assert cells(ask("which files have the most importers?")) == {"a/Tap.java"}
+    assert cells(ask("what imports Tap?")) == set(users)
+    assert cells(ask("where is Tap defined?")) == {"a/Tap.java"}

@@ -108,7 +108,9 @@ def _file(
     yield from about(file, shown, AKH.File, language=LANGUAGES.get(suffix_of(path)), inFolder=home)
     is_module = family_of(path) and not is_index(path)
     modules = _as_imported(posixpath.splitext(path)[0]) if is_module else ()
-    yield from _also_called(file, shown, name, *modules)
+    stem = posixpath.splitext(name)[0]  # a file named for its class is imported by that name
+    classes = (each.name for each in defined if each.name == stem and each.kind == "class")
+    yield from _also_called(file, shown, name, *modules, *classes)
     for each in defined:
         if each.kind != "field":
             symbol, place = _symbol(path, each.full_name), f"{shown}:{each.line}"

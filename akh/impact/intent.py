@@ -42,7 +42,7 @@ _OPENING = (
 _ORDER = re.compile(rf"{_OPENING}(?:[\w ]{{1,20}}: )??(?:(?P<doing>{_DOING})|{_LOOKING})\b")
 _NOTE = re.compile(rf"\W*(?:lines? [\d -]+\W*)?(?:[\w ]{{1,12}}: )?(?:{_DOING}|new)\b")
 _HEADS = re.compile(rf"{_OPENING}(?P<label>[\w /()-]{{1,40}}:)?[^a-z]*$")
-_PLACED = re.compile(r"(?:\b(?:in|into|to|inside|within|at|of)|→)$")
+_PLACED = re.compile(r"(?:\b(?:in|into|to|inside|within|through|at|of)|→)$")
 _MODEL = re.compile(
     r"\b(?:follow(?:s|ing)?(?! (?:files?|changes?))|(?:pattern|convention|style)s? "
     r"(?:from|of|\w+ in)|(?:existing|same) (?:\w+ ){0,2}patterns?"
@@ -53,6 +53,7 @@ _MODEL = re.compile(
 )
 _UNTOUCHED = re.compile(
     r"\b(?:no (?:\w+ )?(?:changes?|edits?|modifications?)|unchanged|untouched|unmodified|read-only"
+    r"|(?:stays?|remains?) (?:as (?:it is|they are)|the same)"
     r"|(?:not|n't|never) (?:be |need )?(?:modif|chang|touch|edit)\w*|as.is)\b"
 )
 _OF_THE_NEXT = re.compile(rf"(?:(?:not|n't|never) (?:modify|change|touch|edit) )?{cues.NAME}")
@@ -111,6 +112,12 @@ def is_changed_symbol(mention: Mention) -> bool:
     order = _ORDER.match(sentence.before)
     is_object = order and order.end() == len(sentence.near) and cues.MAKING.search(sentence.near)
     return not (is_a_use or is_object or (mention.tentative and mention.word.islower()))
+
+
+def is_left_alone(mention: Mention) -> bool:
+    """Whether the design says outright that it does not change."""
+    note = re.split(r"[;.,] ", mention.sentence.after[:40])[0]
+    return bool(_UNTOUCHED.search(note)) and intent_of(mention) is Intent.CITE
 
 
 def stance_on_the_file(mention: Mention) -> Stance:

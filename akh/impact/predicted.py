@@ -130,5 +130,8 @@ def _reasons(hints: Hints) -> Iterator[str]:
         strength, weight = hints[signal].strength, WEIGHTS[signal]
         return strength >= weight.enough, strength * weight.value
 
-    told = (hints[signal].reason for signal in sorted(hints, key=merit, reverse=True))
-    yield from list(dict.fromkeys(filter(None, told)))[:2]
+    told: list[str] = []
+    for reason in (hints[signal].reason for signal in sorted(hints, key=merit, reverse=True)):
+        if reason and not any(each.startswith(reason) for each in told):
+            told.append(reason)
+    yield from told[:2]

@@ -33,12 +33,9 @@ class Assessor:
     removed: Mapping[str, list[str]]  # names that the design removes, by the file that has them
 
     def assess(self, file: ImpactFile) -> ImpactFile:
-        """A guess should not stop a design, so a predicted file's risk is medium at most."""
         tests = self.graph.tests(file.path)
         findings = sorted(self._findings(file, tests), key=lambda each: -each[0].rank)
         risk = findings[0][0]
-        if file.basis == "predicted" and risk is Risk.HIGH:
-            risk = Risk.MEDIUM
         why = "; ".join(reason for level, reason in findings if level.rank >= risk.rank)
         details = {"risk": risk, "risk_reason": why, "tests": tests[:_MOST_TESTS]}
         return file.model_copy(update=details)
@@ -54,23 +51,29 @@ class Assessor:
             yield Risk.MEDIUM, f"{_some(hidden)} may use it, but did not parse"
         left = [user for user in self.graph.users(path) if user not in self.stated]
         if file.change == "delete" and left:
-            yield _loss(left), f"it is deleted, but the design leaves {_some(left)}, which needs it"
+            yield _loss(left), f"it is deleted, but still needed by {_some(left)}"
         for name in self.removed.get(path, ()) if file.change == "modify" else ():
             if callers := [user for user in left if self.repo.lines_with(name, user)]:
-                yield _loss(callers), f"{name} is removed, but {_some(callers)} uses it"
-        yield self._reach(path, tests)
+                yield _loss(callers), f"{name} is removed, but still used by {_some(callers)}"
+        risk, why = self._reach(path, tests)
+        is_a_guess = file.basis == "predicted" and risk is Risk.HIGH  # which should stop no design
+        yield Risk.MEDIUM if is_a_guess else risk, why
 
     def _reach(self, path: str, tests: list[str]) -> Finding:
         users = [user for user in self.graph.users(path) if not is_test(user)]
         reach = sum(not is_test(each) for each in self.graph.reach(path))
-        churn, is_tested = self.past.churn[path], bool(tests) or self._tests_itself(path)
+        churn = self.past.churn[path]
+        is_tested = bool(tests) or any(map(self._tests_itself, (path, *users)))
         often = f", and {churn} of the last {RECENT} commits changed it" * (churn >= _CHURN)
         if not users:
             return Risk.LOW, "only tests import it" if tests else "no code imports it"
         used = f"{counted(len(users), 'file imports', 'files import')} it"
         used += f" ({reach:,} in all depend on it)" * (reach > len(users))
         tested = f"{counted(len(tests), 'test reaches', 'tests reach')} it"
-        tested = tested if tests else "it has its own tests" if is_tested else "no test reaches it"
+        if not tests:
+            tested = (
+                "tests in it or in its importers reach it" if is_tested else "no test reaches it"
+            )
         limit = _UNTESTED_HUB if not is_tested else _UNSETTLED_HUB if often else _HUB
         is_notable = len(users) >= _SHARED or reach >= _FAR_REACHING or often or not is_tested
         is_hub = len(users) >= limit and not is_test(path)

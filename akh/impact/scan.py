@@ -1,19 +1,18 @@
 """One impact scan, in stages, so that what is done by the deadline counts."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from akh.claims.model import Design, Kind, Stance
+from akh.claims.model import Design
 from akh.grounding.result import Confidence, Dependent, ImpactFile, ImpactScanResult, Risk
 from akh.impact.graph import Dependencies
-from akh.impact.intent import is_changed_symbol
 from akh.impact.naming import named_in
 from akh.impact.past import Past
 from akh.impact.predicted import predicted_files
 from akh.impact.risk import Assessor
 from akh.impact.signals import Clues, predictable
 from akh.impact.stated import stated_files
+from akh.impact.symbols import left_alone, removed_names
 from akh.impact.targets import Target
 from akh.sources.history.commits import what_is_missing
 from akh.sources.repo.filetypes import UNPARSED, family_of, is_prose, is_test, suffix_of
@@ -38,7 +37,7 @@ class Scan:
         for path, place in clues.named.mistaken.items():
             self._notes.append(f"{place} would change {path}, which does not exist")
         spread = self._graph.spread(file.path for file in self.listed)
-        return self._result(spread, self._removed(design), design.open_fences)
+        return self._result(spread, removed_names(self._repo, design), design.open_fences)
 
     def of_target(self, target: Target) -> ImpactScanResult:
         self.listed = target.files
@@ -49,7 +48,7 @@ class Scan:
         named = named_in(design, tree)
         self.listed = stated_files(named, tree)
         stated = {file.path: file for file in self.listed}
-        files = predictable(tree, design, tracks) | stated.keys()
+        files = predictable(tree, design, tracks) - left_alone(self._repo, design) | stated.keys()
         return Clues(design, named, stated, self._repo, self._graph, self._past, files)
 
     def _result(
@@ -98,16 +97,6 @@ class Scan:
             for path in step:
                 needed = [each for each in self._graph.needs(path) if each in files]
                 yield files[path].model_copy(update={"order": order, "imports": needed})
-
-    def _removed(self, design: Design) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for mention in design.mentions:
-            is_removal = mention.stance is Stance.DELETE and mention.sentence.verb == "remove"
-            if mention.kind is Kind.SYMBOL and is_removal and is_changed_symbol(mention):
-                homes = self._repo.index.definitions(mention.word)
-                if len(homes) == 1 and not homes[0][1].scope:
-                    found[homes[0][0]].append(mention.word)
-        return found
 
     def _gaps(self) -> Iterator[str]:
         """Why dependents may be missing. Only a file's own language can hide them."""

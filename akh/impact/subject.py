@@ -55,7 +55,7 @@ class Subject:
             if mention.kind is Kind.SYMBOL:
                 subject.mentioned.setdefault(mention.word, mention.place)
                 if is_changed_symbol(mention):
-                    subject.changed.setdefault(mention.word, mention.place)
+                    subject.changed.setdefault(mention.name, mention.place)
         subject.tasks = "\n".join(tasks)
         return subject
 

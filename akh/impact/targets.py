@@ -81,7 +81,12 @@ def _module(repo: Repository, name: str) -> list[str]:
     dotted = re.sub(r"/|::", ".", name)
     return [
         p for p in repo.tree.entries if family_of(p) and f".{_dotted(p)}".endswith(f".{dotted}")
-    ]
+    ] or _packages(repo, dotted)
+
+
+def _packages(repo: Repository, dotted: str) -> list[str]:
+    found = [p for p in repo.tree.folders if f".{p.replace('/', '.')}".endswith(f".{dotted}")]
+    return [folder for folder in found if not is_test(f"{folder}/")] or found
 
 
 def _dotted(path: str) -> str:
@@ -94,7 +99,9 @@ def _leading_to(repo: Repository, path: str, symbol: Definition) -> set[str]:
     names, waiting = set[str](), [symbol]
     while waiting:
         used = waiting.pop()
+        # A constructor, or a method whose name others have too, is reached by its class's name.
         is_implicit = used.name.startswith("__") or used.name in ("constructor", "init")
+        is_implicit |= used is not symbol and len(repo.index.definitions(used.name)) > 1
         name = used.scope.rpartition(".")[2] if is_implicit and used.scope else used.name
         if name in names:
             continue

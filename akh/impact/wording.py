@@ -10,6 +10,7 @@ from akh.claims.model import Kind, Stance
 from akh.impact.intent import Intent
 from akh.impact.past import Precedent
 from akh.impact.signals import Clues, Hint, relative, stems_of
+from akh.impact.symbols import definitions_of
 from akh.sources.repo.filetypes import family_of, is_prose, is_test
 from akh.sources.repo.imports.model import folders_above
 
@@ -61,7 +62,7 @@ def defines_what_a_task_names(clues: Clues) -> Iterator[Hint]:
 def _defining(clues: Clues, names: Mapping[str, str], verb: str) -> Iterator[Hint]:
     strengths, reasons = defaultdict[str, float](float), dict[str, str]()
     for name, place in list(names.items())[:_MOST_NAMES]:
-        found = clues.repo.index.definitions(name)
+        found = definitions_of(clues.repo, name)
         homes = {path for path, each in found if path in clues.files and each.kind != "field"}
         homes = {path for path in homes if not is_test(path)} or homes
         for path in homes if len(homes) <= _COMMON and homes.isdisjoint(clues.stated) else ():

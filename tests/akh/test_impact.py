@@ -144,6 +144,31 @@ def test_removing_what_is_in_use_is_risky_unless_its_users_change(shop, removal)
     assert not shop.impact(f"{design} Update `{LOGIN}`.").has_high_risk_files
 
 
+@pytest.mark.parametrize(
+    ("design", "risk"),
+    [
+        ("Remove `drain_all` from `src/pool.py`.", "high"),
+        ("Remove `Pool.drain_all()`.", "high"),
+        ("Delete the `Pool` class.", "high"),
+        ("Remove `Pool.close()`.", "medium"),  # job.py's `close` may be a file's
+    ],
+)
+def test_a_removed_symbol_is_found_however_it_is_written(shop, design, risk):
+    pool = "class Pool:\n    def drain_all(self): pass\n    def close(self): pass"
+    job = "from src.pool import Pool\nPool().drain_all()\nopen('f').close()"
+    shop.commit({"src/pool.py": pool, "src/job.py": job, "src/gate.py": "def close(): pass"})
+    assert by_path(shop.impact(design))["src/pool.py"].risk == risk
+
+
+def test_a_class_that_stays_as_it_is_is_not_predicted(shop):
+    shop.commit({"src/PriceList.java": "class PriceList {}"})
+    design = "# Price list\n\nAdd tax to the price list. "
+    assert "src/PriceList.java" in predicted(shop.impact(f"{design}It is in `PriceList`."))
+    assert "src/PriceList.java" not in predicted(
+        shop.impact(f"{design}`PriceList` stays as it is.")
+    )
+
+
 def test_a_prediction_never_has_high_risk(shop):
     impact = shop.write(importers(12)).impact("Update `slugify()`.")
     assert by_path(impact)["src/auth/util.py"].risk == "medium"
@@ -198,6 +223,18 @@ def test_a_symbol_reaches_only_what_uses_it(shop):
     assert [(d.path, d.distance) for d in impact_of("one").dependents] == [("a.py", 1), ("c.py", 2)]
 
 
+def test_a_common_method_does_not_lead_to_a_symbol(repo):
+    walk = "class Plan: pass\nclass Walk:\n    def make(self): Plan()\nclass Dir: pass"
+    repo.commit({"walk.py": walk, "a.py": "from walk import Walk"})
+    repo.commit({"b.py": "from walk import Dir\ndef make(): pass"})
+    assert [each.path for each in impact_of("Plan").dependents] == ["a.py"]
+
+
+def test_a_package_by_its_dotted_name(repo):
+    repo.commit({f"src/{part}/java/org/io/In.java": "" for part in ("main", "test")})
+    assert list(by_path(impact_of("org.io"))) == ["src/main/java/org/io/In.java"]
+
+
 def test_a_folder_and_a_path_from_the_current_folder(shop, monkeypatch):
     assert list(by_path(impact_of("src/auth/"))) == [SESSION, "src/auth/util.py"]
     monkeypatch.chdir("src/api")
@@ -248,7 +285,7 @@ def test_high_risk_blocks_the_last_gate_until_it_is_overridden(shop, akh):
     decision = advance(shop, f"Delete `{SESSION}`.")
     assert (decision.action, SESSION in decision.reason) == ("MANUAL_VERIFY", True)
     assert "```mermaid" in Path(TRACK, "grounding/impact-scan.md").read_text()
-    assert f"the design leaves {LOGIN}" in akh("track", "advance", "sso").stdout
+    assert f"still needed by {LOGIN}" in akh("track", "advance", "sso").stdout
     assert akh("track", "advance", "sso", "--override", "login goes next").returncode == 0
     assert akh("track", "gate", "sso").returncode == 0
 

@@ -1,5 +1,6 @@
 """Facts with sources: the store, its readers, and the means to query it."""
 
+from kg.changes import Change, Entry, PurgeReport, Shift, Verification
 from kg.engine import Engine
 from kg.errors import EffortError, FormatError, InputError, KgError, NotFoundError, StoreError
 from kg.names import Match, Names
@@ -36,14 +37,18 @@ from kg.query import (
 from kg.reports import FileReport, LoadReport, Progress, Sample
 from kg.schema import Kind, Schema
 from kg.snapshot import Snapshot
+from kg.solutions import Solutions
 from kg.store.code import Part
+from kg.store.history import History
 from kg.terms import Sort, Term, Triple
 
 __all__ = [
-    "Aggregate", "AllOf", "AnyOf", "Assertion", "Bound", "Clause", "Compare", "Count", "Derivation",
-    "Differs", "EffortError", "Either", "Engine", "Exists", "Fact", "FileReport", "Filter",
-    "FormatError", "Group", "InLanguage", "Inference", "InputError", "KgError", "Kind",
-    "LoadReport", "Match", "Maybe", "Names", "Not", "NotFoundError", "OneOf", "Op", "Order", "Part",
-    "Pattern", "Progress", "Query", "Reach", "Revision", "Role", "Row", "Sample", "Scale", "Schema",
-    "Snapshot", "Sort", "Source", "StoreError", "Term", "Total", "Triple", "Var", "to_sparql",
+    "Aggregate", "AllOf", "AnyOf", "Assertion", "Bound", "Change", "Clause", "Compare", "Count",
+    "Derivation", "Differs", "EffortError", "Either", "Engine", "Entry", "Exists", "Fact",
+    "FileReport", "Filter", "FormatError", "Group", "History", "InLanguage", "Inference",
+    "InputError", "KgError", "Kind", "LoadReport", "Match", "Maybe", "Names", "Not",
+    "NotFoundError", "OneOf", "Op", "Order", "Part", "Pattern", "Progress", "PurgeReport", "Query",
+    "Reach", "Revision", "Role", "Row", "Sample", "Scale", "Schema", "Shift", "Snapshot",
+    "Solutions", "Sort", "Source", "StoreError", "Term", "Total", "Triple", "Var", "Verification",
+    "to_sparql",
 ]  # fmt: skip

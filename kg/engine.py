@@ -6,11 +6,12 @@ import getpass
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from copy import copy
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import IO, TYPE_CHECKING, Any, Self
 
 from kg.errors import InputError, NotFoundError
 from kg.paths import real_path
@@ -19,6 +20,7 @@ from kg.reports import LoadReport, Progress
 from kg.statements import Statement
 from kg.store.code import CodeIndex
 from kg.store.database import Database
+from kg.store.history import History
 from kg.store.known import known_things
 from kg.store.snapshot import StoreSnapshot
 from kg.store.sources import Action, Origin
@@ -30,6 +32,10 @@ from kg.terms import Term, Triple, checked_triple
 
 if TYPE_CHECKING:
     import rdflib
+
+    from kg.changes import PurgeReport, Verification
+    from kg.moments import Moment
+    from kg.solutions import Solutions
 
 Clock = Callable[[], datetime]
 
@@ -45,8 +51,10 @@ class Engine:
         self.actor = _storable(actor or _login())
         self._clock = clock or (lambda: datetime.now(UTC))
         self._db = Database(path)
-        self._writing = threading.RLock()
+        self._lock = threading.RLock()
         self._latest: tuple[object, StoreSnapshot] | None = None
+        self._past: StoreSnapshot | None = None
+        self._is_read_only = False
 
     @classmethod
     def open(
@@ -96,8 +104,10 @@ class Engine:
 
         Code belongs to no revision, so only the first has it.
         """
+        if self._past and revision is None:
+            return self._past
         self._db.find_file()
-        newest = head(self._db)
+        newest = self._past.revision if self._past else head(self._db)
         if revision is not None:
             if not 0 <= revision <= newest:
                 raise NotFoundError(f"there is no revision {revision}; the newest is {newest}")
@@ -107,9 +117,57 @@ class Engine:
             self._latest = state, StoreSnapshot(self._db, newest, code=True)
         return self._latest[1]
 
+    def history(self) -> History:
+        """All that was ever said and taken back."""
+        return History(self._db, self.snapshot().revision)
+
+    def read_only(self) -> Engine:
+        """The same store, through which nothing can be written."""
+        twin = copy(self)
+        vars(twin).pop("graph", None)
+        twin._is_read_only = True
+        return twin
+
+    def as_of(self, moment: Moment) -> Engine:
+        """The store as it was known at a revision, a date or a time. It cannot be written to."""
+        from kg.moments import revision_at
+
+        past = self.read_only()
+        past._past = self.snapshot(revision_at(moment, self.snapshot().revisions()))
+        return past
+
+    @property
+    def is_past(self) -> bool:
+        return self._past is not None
+
+    def verify(self, head: str | None = None) -> Verification:
+        """Recomputes the chain. Only a `head` noted earlier shows that it was not cut or redone."""
+        from kg.store.verify import verify
+
+        self._db.find_file()
+        return verify(self._db, head)
+
+    def sparql(self, query: str, *, seconds: float = 30.0) -> Solutions:
+        """Runs a SPARQL 1.1 query over facts and provenance. It reads nothing but the store."""
+        from kg.rdflib_face.reading import ReadingStore
+        from kg.rdflib_face.sparql import run_sparql
+
+        snapshot = self.snapshot()
+        store = ReadingStore(snapshot, History(self._db, snapshot.revision), seconds)
+        return run_sparql(store, query)
+
+    def export(
+        self, output: IO[bytes], format: str = "nquads", *, provenance: bool = False
+    ) -> None:
+        """Writes every fact but those about code, as nquads, trig, turtle or jsonld."""
+        from kg.exchange.export import Syntax, export
+
+        history = self.history()
+        export(self.snapshot(history.revision), history, output, Syntax(format), provenance)
+
     def code(self, key: str) -> CodeIndex:
         """A source with the code role, whether or not the store has it yet."""
-        return CodeIndex(self._db, self._staging, key)
+        return CodeIndex(self._db, self._staging, self._writing, key)
 
     def load(
         self,
@@ -130,7 +188,7 @@ class Engine:
             return rehearse(stage) if dry_run else self._write(stage, progress=progress)
 
         settings = LoadOptions(**options)
-        with self._writing:
+        with self._writing():
             self._db.find_file()
             return load(self._db, [(each, settings) for each in (path, *more)], finish, progress)
 
@@ -160,7 +218,7 @@ class Engine:
         """Make these statements all that their sources say. Gives the revision, if any is new."""
         with self._staging() as stage:
             for name, statements in sources.items():
-                edit = Edit(_checked(Origin(name, Role(role))), Action.LOAD, Derivation(derivation))
+                edit = Edit(Origin(name, Role(role)).checked(), Action.LOAD, Derivation(derivation))
                 stage.add(edit, map(_checked_statement, statements))
             return self._write(stage).revision
 
@@ -191,6 +249,16 @@ class Engine:
             stage.add(Edit(Origin(source), Action.WITHDRAW))
             return self._write(stage, reason).revision
 
+    def purge(self, source: str, *more: str, reason: str) -> PurgeReport:
+        """Erase all that sources ever said, from the file too. Only their names are kept."""
+        from kg.store.purge import purge
+
+        with self._writing():
+            known = {state.source.name for state in self.snapshot().states.values()}
+            if unknown := [name for name in (source, *more) if name not in known]:
+                raise NotFoundError(f"there is no source called {unknown[0]}")
+            return purge(self._db, [source, *more], self.actor, self._now, _storable(reason))
+
     def _change(
         self,
         additions: Mapping[Origin, Iterable[Triple]],
@@ -204,7 +272,7 @@ class Engine:
         confidence = checked_confidence(confidence)
         with self._staging() as stage:
             for origin in {**additions, **retractions}:
-                edit = Edit(_checked(origin), Action.EDIT, Derivation(derivation))
+                edit = Edit(origin.checked(), Action.EDIT, Derivation(derivation))
                 added = map(checked_triple, additions.get(origin, ()))
                 stage.add(edit, ((*triple, None, None, confidence) for triple in added))
                 stage.retract(edit, retractions.get(origin, ()))
@@ -212,22 +280,23 @@ class Engine:
 
     @contextmanager
     def _staging(self) -> Iterator[Stage]:
-        with self._writing, staging(self._db) as stage:
+        with self._writing(), staging(self._db) as stage:
             yield stage
+
+    def _writing(self) -> AbstractContextManager[object]:
+        if self._past:
+            raise InputError(f"the graph as of revision {self._past.revision} cannot be changed")
+        if self._is_read_only:
+            raise InputError("the graph is read-only here")
+        return self._lock
+
+    def _now(self) -> str:
+        return timestamp(self._clock())
 
     def _write(
         self, stage: Stage, reason: str | None = None, progress: Progress = no_progress
     ) -> Written:
-        def now() -> str:
-            return timestamp(self._clock())
-
-        return write(stage, self.actor, now, reason and _storable(reason), progress)
-
-
-def _checked(origin: Origin) -> Origin:
-    if not origin.name.strip() or not origin.name.isprintable():
-        raise InputError(f"{origin.name!r} cannot name a source")
-    return origin
+        return write(stage, self.actor, self._now, reason and _storable(reason), progress)
 
 
 def _checked_statement(statement: Statement) -> Statement:

@@ -5,9 +5,11 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
 
 from kg.errors import InputError
+from kg.exchange.restore import Restoration, is_export
 from kg.provenance import Derivation
 from kg.readers.delimited import read_delimited
 from kg.readers.files import InputFile
@@ -47,6 +49,7 @@ class _Input:
     edit: Edit
     tables: list[Table] = field(default_factory=list)
     lists: list[TripleList] = field(default_factory=list)
+    restored: list[Edit] = field(default_factory=list)  # an export's sources, in place of `edit`
 
 
 def load(
@@ -67,7 +70,11 @@ def load(
                 written = finish(stage)
             except NameTakenError:  # by a load that ran beside this one; the next try sees it
                 continue
-        reports = [_report(each, written) for each in attempt.inputs]
+        reports = [
+            _report(each, edit, written)
+            for each in attempt.inputs
+            for edit in each.restored or [each.edit]
+        ]
         relinked = [report for report in reports[: len(earlier)] if not report.unchanged]
         return LoadReport((*reports[len(earlier) :], *relinked), written.revision)
 
@@ -92,10 +99,7 @@ class _Load:
         """
         for each in self.inputs:
             if each.format in SYNTAXES and not self._is_loaded(each):
-                blanks = BlankNodes(each.edit.origin.name)
-                if not self._add(each, read_rdf(each.file, each.format, blanks)):
-                    hint = "; --format json reads plain records" * (each.file.suffix == ".json")
-                    each.file.notes.warnings.append(f"it holds no statements{hint}")
+                self._stage_rdf(each)
         if any(each.tables for each in self.inputs) and (earlier := self._stage_tables()):
             return earlier
         for each in self.inputs:
@@ -105,6 +109,19 @@ class _Load:
                 self._add(each, triples.statements())
             each.file.check_unchanged()
         return []
+
+    def _stage_rdf(self, each: _Input) -> None:
+        statements = read_rdf(each.file, each.format, BlankNodes(each.edit.origin.name))
+        first = list(islice(statements, 1))
+        if first and is_export(first[0]):
+            if each.file.options.confidence != 1:
+                raise each.file.error("an export keeps its own confidences; leave out --confidence")
+            self._progress(f"reading the export {each.file.shown}", 0, None)
+            states = self._snapshot.states.values()
+            each.restored = Restoration(self._stage, each.file, states).stage(each.format)
+        elif not self._add(each, chain(first, statements)):
+            hint = "; --format json reads plain records" * (each.file.suffix == ".json")
+            each.file.notes.warnings.append(f"it holds no statements{hint}")
 
     def _stage_tables(self) -> list[Request]:
         tables = [(each, table) for each in self.inputs for table in each.tables]
@@ -216,15 +233,17 @@ def _grids(file: InputFile) -> tuple[Format, list[Grid]]:
             return file.format, []
 
 
-def _report(each: _Input, written: Written) -> FileReport:
-    difference = written.differences.get(each.edit, Difference())
+def _report(each: _Input, edit: Edit, written: Written) -> FileReport:
+    difference = written.differences.get(edit, Difference())
+    restored = [f"restored from the export {each.file.shown}"] * bool(each.restored)
+    is_first = edit is (each.restored or [edit])[0]
     if difference.lapsed:
         each.file.notes.warnings.append(
             f"{counted(difference.lapsed, 'retracted fact')} about blank nodes may be back:"
             " in a changed file, a blank node cannot be recognised"
         )
     return FileReport(
-        source=each.edit.origin.name,
+        source=edit.origin.name,
         format=each.format,
         hash=each.file.hash,
         unchanged=not difference.changes,
@@ -232,6 +251,6 @@ def _report(each: _Input, written: Written) -> FileReport:
         added=difference.added,
         withdrawn=difference.withdrawn,
         retracted=difference.retracted,
-        decisions=tuple(each.file.notes.decisions),
-        warnings=tuple(each.file.notes.warnings),
+        decisions=(*restored, *each.file.notes.decisions),
+        warnings=tuple(each.file.notes.warnings) if is_first else (),
     )

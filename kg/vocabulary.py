@@ -18,6 +18,9 @@ class Namespace:
         term = self.__dict__[name] = Term.iri(self._prefix + name)
         return term
 
+    def __str__(self) -> str:
+        return self._prefix
+
     def __contains__(self, term: Term) -> bool:
         return term.startswith(self._prefix, 1)
 
@@ -26,6 +29,8 @@ RDF = Namespace("http://www.w3.org/1999/02/22-rdf-syntax-ns#")
 RDFS = Namespace("http://www.w3.org/2000/01/rdf-schema#")
 OWL = Namespace("http://www.w3.org/2002/07/owl#")
 SKOS = Namespace("http://www.w3.org/2004/02/skos/core#")
+PROV = Namespace("http://www.w3.org/ns/prov#")
+AKH = Namespace("urn:akh:term:")
 PREFIXES = {"rdf": RDF, "rdfs": RDFS, "owl": OWL, "skos": SKOS, "xsd": Namespace(XSD)}
 
 CLASS_CLASSES = {RDFS.Class, OWL.Class}

@@ -12,7 +12,7 @@ from rdflib.plugins.stores.memory import Memory
 from rdflib.store import Store
 
 from kg.errors import InputError
-from kg.rdflib_face import prov
+from kg.exchange import prov
 from kg.rdflib_face.nodes import to_node, to_term
 from kg.store.snapshot import StoreSnapshot, Wildcards
 from kg.store.sources import Origin
@@ -70,7 +70,7 @@ class EngineStore(Store):
                 self._batch.waiting[checked_triple(Triple(*map(to_term, nodes)))][graph] = True
 
     def remove(self, triple: Any, context: Graph | None = None) -> None:
-        if (_name(context), _pattern(triple)) == (prov.GRAPH, _ANY):  # on the way of CLEAR ALL
+        if (graph_name(context), _pattern(triple)) == (prov.GRAPH, _ANY):  # on the way of CLEAR ALL
             return
         graph = _writable(context)
         with self.batch():
@@ -82,11 +82,11 @@ class EngineStore(Store):
                 )
 
     def triples(self, triple_pattern: Any, context: Graph | None = None) -> Iterator[Any]:
-        for triple, graphs in self._scan(_pattern(triple_pattern), _name(context)):
+        for triple, graphs in self._scan(_pattern(triple_pattern), graph_name(context)):
             yield tuple(map(to_node, triple)), map(self._graph, graphs)
 
     def __len__(self, context: Graph | None = None) -> int:
-        graph = _name(context)
+        graph = graph_name(context)
         if self._batch.waiting or graph == prov.GRAPH:
             return sum(1 for _ in self._scan(_ANY, graph))
         return self._snapshot().count(graph)
@@ -109,7 +109,7 @@ class EngineStore(Store):
 
     def remove_graph(self, graph: Graph) -> None:
         # Some of rdflib's parsers drop the default graph as they start. Here that is everything.
-        if _name(graph):
+        if graph_name(graph):
             self.remove(_ANY, graph)
 
     def bind(self, prefix: str, namespace: URIRef, override: bool = True) -> None:
@@ -131,7 +131,7 @@ class EngineStore(Store):
         """The facts that fit, each with its graphs, as they will be once the batch is written."""
         snapshot = self._snapshot()
         if graph == prov.GRAPH:
-            yield from ((t, [graph]) for t in prov.describe(snapshot) if _fits(t, pattern))
+            yield from ((t, [graph]) for t in prov.describe(snapshot) if fits(t, pattern))
             return
         subject, predicate, value = pattern
         every = self._batch.waiting
@@ -141,7 +141,7 @@ class EngineStore(Store):
         waiting = {
             triple: {name: holds for name, holds in every[triple].items() if graph in (None, name)}
             for triple in candidates
-            if triple in every and _fits(triple, pattern)
+            if triple in every and fits(triple, pattern)
         }
         for triple, sources in snapshot.scan(pattern, graph):
             states = {source.iri: True for source in sources} | waiting.pop(triple, {})
@@ -172,11 +172,11 @@ def _pattern(nodes: Any) -> Wildcards:
     return s, p, o
 
 
-def _fits(triple: Triple, pattern: Wildcards) -> bool:
+def fits(triple: Triple, pattern: Wildcards) -> bool:
     return all(wanted in (None, term) for term, wanted in zip(triple, pattern, strict=True))
 
 
-def _name(context: Graph | None) -> str | None:
+def graph_name(context: Graph | None) -> str | None:
     """A graph's IRI, or None for the default graph, which is the union."""
     if context is None or isinstance(context, Dataset):
         return None
@@ -186,6 +186,6 @@ def _name(context: Graph | None) -> str | None:
 
 
 def _writable(context: Graph | None) -> str | None:
-    if (name := _name(context)) == prov.GRAPH:
+    if (name := graph_name(context)) == prov.GRAPH:
         raise InputError("the provenance graph is a record of what happened, and cannot be edited")
     return name

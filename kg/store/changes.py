@@ -12,7 +12,7 @@ from kg.errors import InputError, StoreError
 from kg.provenance import Role
 from kg.store.chain import FIRST_HASH, change_digest, reason_digest, revision_hash
 from kg.store.database import PATIENCE, POLL, Database, listed
-from kg.store.sources import Origin, relative_path
+from kg.store.sources import AWAITS_ITS_FILE, Origin, relative_path
 from kg.store.stage import BATCH, Edit
 
 LEASE = 600.0  # seconds of silence after which a writer counts as gone
@@ -72,8 +72,14 @@ class Pending:
                 raise StoreError("this write stalled for so long that another cancelled it")
             yield
 
-    def commit(self, actor: str, clock: Callable[[], str], reason: str | None) -> int:
-        """Gives the sets a revision, in one small transaction, and returns its number."""
+    def commit(
+        self,
+        actor: str,
+        clock: Callable[[], str],
+        reason: str | None,
+        also: Callable[[], None] = lambda: None,
+    ) -> int:
+        """Gives the sets a revision, in one transaction with `also`, and returns its number."""
         db, salt = self._db, secrets.token_hex(16)
         salts = {change: secrets.token_hex(16) for change in self.ids.values()}
         digests = {change: change_digest(db, change, salts[change]) for change in salts}
@@ -90,6 +96,7 @@ class Pending:
                    host = NULL, pid = NULL, heartbeat = NULL WHERE id = ?""",
                 [(number, salts[change], digest, change) for change, digest in digests.items()],
             )
+            also()
         self.ids = {}
         return int(number)
 
@@ -117,10 +124,10 @@ class Pending:
         if Role.CODE in (origin.role, held):
             raise InputError(f"{origin.name} is an index of code, and changes only with the code")
         number = self._db.value(
-            """INSERT INTO source (name, iri, role, path, relative_path) VALUES (?, ?, ?, ?4, ?5)
+            f"""INSERT INTO source (name, iri, role, path, relative_path) VALUES (?, ?, ?, ?4, ?5)
                ON CONFLICT (name) DO UPDATE
                SET path = coalesce(?4, path), relative_path = coalesce(?5, relative_path)
-               WHERE ?4 IS NULL OR path = ?4 OR relative_path = ?5
+               WHERE ?4 IS NULL OR path = ?4 OR relative_path = ?5 OR {AWAITS_ITS_FILE}
                RETURNING id""",
             origin.name,
             origin.iri,

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from kg.errors import InputError
+from kg.errors import InputError, StoreError
 from kg.provenance import Derivation, Role, checked_confidence
 from kg.statements import Statement
 from kg.store import summary
@@ -34,10 +34,15 @@ class CodeIndex:
     """One source's parts. `key` identifies the source; its name may change with its state."""
 
     def __init__(
-        self, db: Database, staging: Callable[[], AbstractContextManager[Stage]], key: str
+        self,
+        db: Database,
+        staging: Callable[[], AbstractContextManager[Stage]],
+        writing: Callable[[], AbstractContextManager[object]],
+        key: str,
     ) -> None:
         self._db = db
         self._staging = staging
+        self._writing = writing
         self._iri = Term.mint("code", key).value
 
     @property
@@ -73,7 +78,7 @@ class CodeIndex:
         db = self._db
         if self.stamp is None:
             return False
-        with db.transaction():
+        with self._writing(), db.transaction():
             summary.recount_code(db, old := self._ids(self.stamps()), [])
             self._erase(old)
             db.run("DELETE FROM source WHERE iri = ?", self._iri)
@@ -92,8 +97,11 @@ class CodeIndex:
             stage.add(Edit(origin, Action.EDIT, content_hash="", options=_WHOLE))
             for confidence in db.column("SELECT DISTINCT confidence FROM staged"):
                 checked_confidence(confidence)
+            erasures = summary.erasures(db)
             store_terms(stage, db.transaction)
             with db.transaction():
+                if summary.erasures(db) != erasures:  # and took the terms that nothing used yet
+                    raise StoreError("a purge ran while the code was being indexed; index it again")
                 keys = [*(edit.options or "" for edit in stage.edits), *(gone if is_last else ())]
                 old = self._ids(keys)
                 summary.recount_code(db, old, self._insert(stage, self._source(origin, location)))

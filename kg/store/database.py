@@ -4,7 +4,7 @@ import json
 import os
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -70,6 +70,10 @@ class Database:
                 raise EffortError("the query needs more work than it is allowed")
             return False
 
+        return self.run_while(check, sql, *values)
+
+    def run_while(self, check: Callable[[], bool], sql: str, *values: Any) -> list[Any]:
+        """Calls `check` every thousand steps. It stops the statement by raising an error."""
         with self._guard():
             self._connection.set_progress_handler(check, 1000)
             try:
@@ -111,6 +115,12 @@ class Database:
             finally:
                 if self._connection.in_transaction:
                     self.run("ROLLBACK")
+
+    def rewrite(self) -> None:
+        """Leaves nothing that was deleted in the file's free space, or in its log."""
+        self.run("VACUUM store")
+        if self._on_file and self.value("PRAGMA store.wal_checkpoint(TRUNCATE)"):
+            raise StoreError("another program is still reading the store")
 
     def find_file(self, *, create: bool = False) -> None:
         """Move from the stand-in to the file, if there is one by now or `create` asks for it."""

@@ -1,5 +1,6 @@
 """Between terms and their ids."""
 
+import re
 from collections.abc import Iterable
 
 from kg.provenance import term_hash
@@ -25,6 +26,15 @@ def terms_of(db: Database, ids: Iterable[int]) -> dict[int, Term]:
         listed(set(ids)),
     )
     return {number: Term(text) for number, text in rows}
+
+
+def subjects_of(db: Database, identifier: str) -> list[Term]:
+    """The few terms that a fact with this id may be about."""
+    if not re.fullmatch("[0-9a-f]{24}", identifier):
+        return []
+    low = int(identifier[18:], 16) << 8
+    texts = db.column("SELECT text FROM term WHERE hash BETWEEN ? AND ?", low, low + 255)
+    return list(map(Term, texts))
 
 
 def own_name(term: Term) -> str:

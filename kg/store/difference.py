@@ -86,7 +86,7 @@ def _fill_additions(db: Database, index: int, derivation: str) -> None:
         f"""DROP TABLE IF EXISTS addition; DROP TABLE IF EXISTS removal;
             CREATE TABLE addition AS
             SELECT s.id AS s, p.id AS p, o.id AS o, ifnull(g.id, 0) AS graph,
-                   max(confidence) AS confidence, ? AS derivation, place
+                   max(confidence) AS confidence, ifnull(derivation, ?) AS derivation, place
             FROM {with_stored_ids("staged")} LEFT JOIN stored_id g ON g.staged = x.graph
             WHERE edit = ? GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4""",
         derivation,

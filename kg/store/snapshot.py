@@ -1,8 +1,7 @@
 """The Snapshot of the embedded store."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from kg.names import Names
@@ -11,11 +10,12 @@ from kg.query import OneOf, Pattern, Query, Row, Var
 from kg.schema import Schema
 from kg.store import summary
 from kg.store.database import Database, listed
-from kg.store.dictionary import ids_of, terms_of
+from kg.store.dictionary import ids_of, subjects_of, terms_of
 from kg.store.name_index import NameIndex
 from kg.store.sources import Action, State, source_states
 from kg.store.sql import run_query
-from kg.store.view import View
+from kg.store.sql.flat import flat_matches
+from kg.store.view import View, revisions
 from kg.terms import Term, Triple
 
 Wildcards = tuple[Term | None, Term | None, Term | None]
@@ -57,14 +57,14 @@ class StoreSnapshot:
 
     def revisions(self) -> list[Revision]:
         """The revisions up to this one, the oldest first."""
-        rows = self._db.run(
-            "SELECT number, actor, time, reason, hash FROM revision WHERE number <= ?",
-            self.revision,
-        )
-        return [Revision(*row) for row in rows]
+        return revisions(self._db, self.revision)
 
     def run(self, query: Query) -> list[Row]:
         return run_query(self._db, self.view, query)
+
+    def matches(self, query: Query, check: Callable[[], bool]) -> Iterator[list[Term]]:
+        """The rows of a query of patterns, as they are found, and without their supports."""
+        return flat_matches(self._db, self.view, query, check)
 
     def facts(self, triples: Iterable[Triple]) -> dict[Triple, Fact]:
         wanted = list(dict.fromkeys(triples))
@@ -88,12 +88,9 @@ class StoreSnapshot:
         return {triple: Fact(triple, tuple(said)) for triple, said in assertions.items()}
 
     def fact(self, identifier: str, /) -> Fact | None:
-        if not re.fullmatch("[0-9a-f]{24}", identifier):
-            return None
-        low = int(identifier[18:], 16) << 8
-        texts = self._db.column("SELECT text FROM term WHERE hash BETWEEN ? AND ?", low, low + 255)
+        subjects = tuple(subjects_of(self._db, identifier))
         s, p, o = Var("s"), Var("p"), Var("o")
-        query = Query((s, p, o), (Pattern(s, p, o),), (OneOf(s, tuple(map(Term, texts))),))
+        query = Query((s, p, o), (Pattern(s, p, o),), (OneOf(s, subjects),))
         triples = (Triple(*row.values) for row in self.run(query))
         return next(iter(self.facts(t for t in triples if fact_id(t) == identifier).values()), None)
 

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from kg.errors import InputError
 from kg.provenance import Role, Source
 from kg.store.database import Database
 from kg.terms import Term
+
+# Of a row of `source`: it has a file's hash, and no path.
+AWAITS_ITS_FILE = """(path IS NULL AND EXISTS (
+    SELECT 1 FROM change WHERE change.source = source.id AND content_hash IS NOT NULL))"""
 
 
 class Action(StrEnum):
@@ -31,6 +36,11 @@ class Origin:
     @property
     def iri(self) -> str:
         return self.graph or Term.mint("source", self.name).value
+
+    def checked(self) -> Self:
+        if not self.name.strip() or not self.name.isprintable():
+            raise InputError(f"{self.name!r} cannot name a source")
+        return self
 
 
 class State(NamedTuple):
@@ -56,7 +66,7 @@ def source_states(db: Database, revision: int) -> list[State]:
             ORDER BY revision DESC LIMIT 1)
         LEFT JOIN change loaded ON loaded.id = (
             SELECT id FROM change WHERE source = s.id AND revision <= ?1 AND action != 'edit'
-            AND s.path IS NOT NULL ORDER BY revision DESC LIMIT 1)
+            AND role != 'code' ORDER BY revision DESC LIMIT 1)
         ORDER BY name""",
         revision,
     )
@@ -70,12 +80,16 @@ def file_origin(db: Database, path: Path, taken: Collection[str] = ()) -> Origin
     """The source that a file already is, or else a new one named after it.
 
     A file is recognised by its full path, or by its path from the store, so that moving either
-    the store or the whole project does not turn it into a second source.
+    the store or the whole project does not turn it into a second source. One that came in an
+    export has no path, and is recognised by its name.
     """
     known = db.run(
-        "SELECT name, role FROM source WHERE path = ?1 OR relative_path = ?2 ORDER BY path != ?1",
+        f"""SELECT name, role FROM source
+            WHERE path = ?1 OR relative_path = ?2 OR name = ?3 AND {AWAITS_ITS_FILE}
+            ORDER BY path IS NULL, path != ?1""",
         str(path),
         relative_path(db, path),
+        path.name,
     )
     for name, role in known:
         if name not in taken:

@@ -22,7 +22,8 @@ _REMEMBERED = 25 * BATCH  # terms
 
 _TABLES = """
 CREATE TABLE staged_term (id INTEGER PRIMARY KEY, hash, text, key);
-CREATE TABLE staged (edit, s INTEGER, p INTEGER, o INTEGER, graph INTEGER, place, confidence);
+CREATE TABLE staged (edit, s INTEGER, p INTEGER, o INTEGER, graph INTEGER, place, confidence,
+                     derivation);
 CREATE TABLE staged_retraction (edit, s INTEGER, p INTEGER, o INTEGER);
 """
 
@@ -80,15 +81,20 @@ class Stage:
         edit: Edit,
         statements: Iterable[Statement] = (),
         tick: Callable[[int], None] = lambda count: None,
+        derivation: Derivation | None = None,
     ) -> int:
-        """Stage statements, telling `tick` the running count. Gives the last."""
+        """Stage statements, telling `tick` the running count. Gives the last.
+
+        A `derivation` takes the place of the edit's.
+        """
+        own = f"'{Derivation(derivation)}'" if derivation else "NULL"
         index, ids, count = self._index(edit), self._numbers, 0
         numbered = (
             (index, ids[s], ids[p], ids[o], ids[graph] if graph else 0, place, confidence)
             for s, p, o, graph, place, confidence in statements
         )
         while rows := list(islice(numbered, BATCH)):
-            self._insert("staged VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+            self._insert(f"staged VALUES (?, ?, ?, ?, ?, ?, ?, {own})", rows)
             count += len(rows)
             tick(count)
         return count

@@ -27,6 +27,7 @@ Counts = Counter[Key]
 
 SIZE: Key = ("size", 0, 0, 0)
 _REVISION: Key = ("revision", 0, 0, 0)
+_ERASURES: Key = ("erasures", 0, 0, 0)
 _CODE = "code "  # before the measures of code
 _CHUNK = 5_000  # subjects counted at a time
 _MOST_KINDS = 8  # of one thing, at either end of a link; bounds their product
@@ -43,13 +44,25 @@ def counts_at(db: Database, view: View) -> Counts:
 
 def catch_up(db: Database) -> None:
     """Bring the stored counts to the newest revision, holding the lock only to store them."""
-    counted = "SELECT coalesce(sum(count), 0) FROM summary WHERE measure = 'revision'"
     goal = head(db)
-    while (revision := db.value(counted)) < goal:
-        difference = _difference(db, revision, goal)
+    while (counted := (_count(db, _REVISION), erasures(db)))[0] < goal:
+        difference = _difference(db, counted[0], goal)
         with db.transaction():
-            if db.value(counted) == revision:
+            if (_count(db, _REVISION), erasures(db)) == counted:
                 _store(db, difference)
+
+
+def forget(db: Database) -> None:
+    """Drops the counts of a history that has lost something, so that it is counted afresh."""
+    db.run(
+        "DELETE FROM summary WHERE measure NOT LIKE ? AND measure != ?", f"{_CODE}%", _ERASURES[0]
+    )
+    _store(db, Counter([_ERASURES]))
+
+
+def erasures(db: Database) -> int:
+    """Changes whenever a purge removes rows that other work may have read."""
+    return _count(db, _ERASURES)
 
 
 def recount_code(db: Database, old: list[int], new: list[int]) -> None:
@@ -65,7 +78,11 @@ def recount_code(db: Database, old: list[int], new: list[int]) -> None:
 
 def code_generation(db: Database) -> int:
     """How many times code has changed."""
-    return int(db.value("SELECT count FROM summary WHERE measure = ?", f"{_CODE}generation") or 0)
+    return _count(db, (f"{_CODE}generation", 0, 0, 0))
+
+
+def _count(db: Database, key: Key) -> int:
+    return int(db.value("SELECT count FROM summary WHERE measure = ?", key[0]) or 0)
 
 
 def _store(db: Database, difference: Counts, prefix: str = "") -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from kg.provenance import Revision
 from kg.store.database import Database
 
 
@@ -12,7 +13,7 @@ class View:
     """The change sets that a revision includes: all up to `newest`, but for the `hidden` ones.
 
     Ids are given out when a write begins and revisions when it ends, so a set below `newest`
-    may be pending or belong to a later revision. History is never rewritten, so a view stays
+    may be pending or belong to a later revision. Only a purge rewrites history, so a view stays
     true without holding a transaction open. The exception is `code`: those sets have negative
     ids, belong to no revision, and are seen as they are now or not at all.
     """
@@ -37,10 +38,11 @@ class View:
 
     def holds(self, assertion: str = "a") -> str:
         """An SQL condition on the assertion with that alias."""
-        added, withdrawn = (self._includes(f"+{assertion}.{c}") for c in ("added", "withdrawn"))
+        added, withdrawn = (self.includes(f"+{assertion}.{c}") for c in ("added", "withdrawn"))
         return f"({added} AND {withdrawn} IS NOT TRUE)"
 
-    def _includes(self, change: str) -> str:
+    def includes(self, change: str) -> str:
+        """An SQL condition on a change set's id."""
         hidden = f" AND {change} NOT IN ({','.join(map(str, self.hidden))})" if self.hidden else ""
         ids = f"<= {self.newest}" if self.code else f"BETWEEN 1 AND {self.newest}"
         return f"({change} {ids}{hidden})"
@@ -49,3 +51,8 @@ class View:
 def head(db: Database) -> int:
     """The newest revision's number; 0 in an empty store."""
     return int(db.value("SELECT coalesce(max(number), 0) FROM revision"))
+
+
+def revisions(db: Database, newest: int) -> list[Revision]:
+    sql = "SELECT number, actor, time, reason, hash FROM revision WHERE number <= ?"
+    return [Revision(*row) for row in db.run(sql, newest)]

@@ -1,13 +1,18 @@
 """Queries of patterns alone. Their variables spell out their supports, and indexes page them."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 
-from kg.query import Count, Pattern, Query, Row, Var
+from kg.query import Count, Group, Pattern, Query, Row, Var
 from kg.query.scales import literal_of
 from kg.store.database import Database
 from kg.store.dictionary import terms_of
+from kg.store.sql.joins import match
 from kg.store.sql.statement import Block, Statement, page
-from kg.terms import Triple
+from kg.store.view import View
+from kg.terms import Term, Triple
+
+_FIRST_PAGE, _LARGEST_PAGE = 500, 250_000  # rows
 
 
 def flat_rows(statement: Statement, query: Query, block: Block) -> list[Row]:
@@ -28,6 +33,24 @@ def flat_rows(statement: Statement, query: Query, block: Block) -> list[Row]:
         WHERE ({keys}) IN (SELECT DISTINCT {keys} FROM matches ORDER BY {keys} {page(query)})
         ORDER BY {keys}, {", ".join(map(_column, variables))}"""
     return _supported_rows(db, query, statement.run(sql))
+
+
+def flat_matches(
+    db: Database, view: View, query: Query, check: Callable[[], bool]
+) -> Iterator[list[Term]]:
+    """In pages that grow, since an open cursor would hold a transaction between them."""
+    statement = Statement(db, view, query)
+    block = match(statement, Group(query.where), {})
+    columns = ", ".join(block.scope[var].sql for var in query.selected)
+    offset, size = 0, _FIRST_PAGE
+    while True:
+        sql = f"SELECT DISTINCT {columns} {block.source} LIMIT {size} OFFSET {offset}"
+        found = db.run_while(check, sql, *statement.values)
+        terms = terms_of(db, (number for row in found for number in row))
+        yield from ([terms[number] for number in row] for row in found)
+        if len(found) < size:
+            return
+        offset, size = offset + size, min(size * 8, _LARGEST_PAGE)
 
 
 def _column(var: Var) -> str:

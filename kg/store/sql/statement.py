@@ -101,7 +101,7 @@ class Statement:
         self.reaches: dict[str, tuple[Reach, bool]] = {}  # and whether it is walked forward
         self._effort = query.effort
         self._tables: list[str] = []
-        self._values: list[object] = []
+        self.values: list[object] = []
         self._numbers = count()
 
     def name(self, prefix: str) -> str:
@@ -112,8 +112,8 @@ class Statement:
         return self.ids.setdefault(term, -1 - len(self.ids))
 
     def parameter(self, value: object) -> str:
-        self._values.append(value)
-        return f"?{len(self._values)}"
+        self.values.append(value)
+        return f"?{len(self.values)}"
 
     def one_of(self, terms: Iterable[Term]) -> str:
         return f"IN (SELECT value FROM json_each({self.parameter(listed(map(self.id_of, terms)))}))"
@@ -131,7 +131,7 @@ class Statement:
     def run(self, sql: str) -> list[Any]:
         if self._tables:
             sql = f"WITH RECURSIVE {', '.join(self._tables)} {sql}"
-        return self.db.run_within(self._effort, sql, *self._values)
+        return self.db.run_within(self._effort, sql, *self.values)
 
 
 def _large(sql: str, width: int) -> str:

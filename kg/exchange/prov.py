@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from kg.provenance import Role
 from kg.store.snapshot import StoreSnapshot
 from kg.terms import XSD, Term, Triple
-from kg.vocabulary import RDF, RDFS, Namespace
+from kg.vocabulary import AKH, PROV, RDF, RDFS
 
 GRAPH = "urn:akh:provenance"
-PROV = Namespace("http://www.w3.org/ns/prov#")
-AKH = Namespace("urn:akh:term:")
 
 
 def describe(snapshot: StoreSnapshot) -> Iterator[Triple]:
@@ -18,13 +16,13 @@ def describe(snapshot: StoreSnapshot) -> Iterator[Triple]:
         yield Triple(Term.mint("actor", actor), RDF.type, PROV.Agent)
         yield Triple(Term.mint("actor", actor), RDFS.label, Term.literal(actor))
     for revision in revisions:
-        activity = _activity(revision.number)
+        activity = revision_node(revision.number)
         yield Triple(activity, RDF.type, PROV.Activity)
         yield Triple(activity, PROV.wasAssociatedWith, Term.mint("actor", revision.actor))
         yield Triple(activity, PROV.endedAtTime, Term.literal(revision.time, XSD + "dateTime"))
         yield Triple(activity, AKH.hash, Term.literal(revision.hash))
         if revision.number > 1:
-            yield Triple(activity, PROV.wasInformedBy, _activity(revision.number - 1))
+            yield Triple(activity, PROV.wasInformedBy, revision_node(revision.number - 1))
         if revision.reason:
             yield Triple(activity, RDFS.comment, Term.literal(revision.reason))
     for source in snapshot.sources():
@@ -35,7 +33,7 @@ def describe(snapshot: StoreSnapshot) -> Iterator[Triple]:
         if source.role is Role.CODE:
             continue
         revision = revisions[source.revision - 1]
-        yield Triple(graph, PROV.wasGeneratedBy, _activity(revision.number))
+        yield Triple(graph, PROV.wasGeneratedBy, revision_node(revision.number))
         yield Triple(graph, PROV.wasAttributedTo, Term.mint("actor", revision.actor))
         yield Triple(graph, PROV.generatedAtTime, Term.literal(revision.time, XSD + "dateTime"))
         if source.hash:
@@ -43,5 +41,5 @@ def describe(snapshot: StoreSnapshot) -> Iterator[Triple]:
             yield Triple(graph, AKH.sha256, Term.literal(source.hash))
 
 
-def _activity(revision: int) -> Term:
-    return Term.mint("revision", str(revision))
+def revision_node(number: int) -> Term:
+    return Term.mint("revision", str(number))

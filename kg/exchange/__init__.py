@@ -1,0 +1,1 @@
+"""The store and its history as RDF, going out and coming back."""

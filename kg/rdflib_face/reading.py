@@ -1,0 +1,151 @@
+"""The store as one SPARQL query sees it: one snapshot, read-only, and for a limited time."""
+
+import time
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from rdflib import BNode, Graph, Variable
+from rdflib.paths import Path
+from rdflib.plugins.sparql import CUSTOM_EVALS
+from rdflib.plugins.sparql.evaluate import evalBGP
+
+from kg.errors import EffortError, InputError
+from kg.exchange import ledger, prov
+from kg.query import Pattern, Query, Var
+from kg.rdflib_face.nodes import to_node, to_term
+from kg.rdflib_face.store import EngineStore, fits, graph_name
+from kg.store.history import History
+from kg.store.snapshot import StoreSnapshot, Wildcards
+from kg.terms import Term, Triple
+
+_MOST_JOINED = 30  # patterns in one SQL statement
+
+
+class ReadingStore(EngineStore):
+    def __init__(self, snapshot: StoreSnapshot, history: History, seconds: float) -> None:
+        super().__init__(lambda: snapshot, _refuse)
+        self.snapshot = snapshot
+        self._history = history
+        self._seconds, self._deadline = seconds, time.monotonic() + seconds
+        self.default: list[str] | None = None  # the graphs that make it up, unless all do
+        self._named: list[str] | None = None
+
+    def check_time(self) -> bool:
+        if time.monotonic() > self._deadline:
+            raise EffortError(f"the query was stopped after {self._seconds:g} seconds")
+        return False
+
+    def choose(self, default: Sequence[str], named: Sequence[str]) -> None:
+        """As FROM and FROM NAMED do."""
+        known = {prov.GRAPH, ledger.GRAPH, *(source.iri for source in self.snapshot.sources())}
+        for name in map(str, (*default, *named)):
+            if name not in known and not any(self.snapshot.scan((None, None, None), name)):
+                raise InputError(f"the store has no graph <{name}>, and akh fetches none")
+        if default or named:
+            self.default, self._named = [*map(str, default)], [*map(str, named)]
+
+    def contexts(self, triple: Any = None) -> Generator[Graph, None, None]:
+        yield from super().contexts() if self._named is None else map(self._graph, self._named)
+
+    def _scan(self, pattern: Wildcards, graph: str | None) -> Iterator[tuple[Triple, list[str]]]:
+        found: Iterable[Triple]
+        if graph is None and self.default is not None:
+            found = dict.fromkeys(t for name in self.default for t in self._within(pattern, name))
+        elif graph is None or self._named is None or graph in self._named:
+            found = self._within(pattern, graph)
+        else:
+            found = ()
+        return ((triple, []) for triple in found)
+
+    def _within(self, pattern: Wildcards, graph: str | None) -> Iterator[Triple]:
+        self.check_time()
+        for triple in self._candidates(pattern, graph):
+            self.check_time()
+            if fits(triple, pattern):
+                yield triple
+
+    def _candidates(self, pattern: Wildcards, graph: str | None) -> Iterator[Triple]:
+        if graph not in (prov.GRAPH, ledger.GRAPH):
+            yield from (triple for triple, _ in self.snapshot.scan(pattern, graph))
+            return
+        by_subject = self._provenance if graph == prov.GRAPH else self._changes
+        for triples in [by_subject.get(pattern[0], [])] if pattern[0] else by_subject.values():
+            yield from triples
+        if graph == ledger.GRAPH:
+            yield from ledger.describe_entries(ledger.entries_for(self._history, pattern))
+
+    @cached_property
+    def _provenance(self) -> dict[Term, list[Triple]]:
+        return _by_subject(prov.describe(self.snapshot))
+
+    @cached_property
+    def _changes(self) -> dict[Term, list[Triple]]:
+        return _by_subject(ledger.describe_changes(self._history))
+
+
+def _refuse(*changes: object) -> None:
+    raise InputError("a query changes nothing")
+
+
+def _by_subject(triples: Iterable[Triple]) -> dict[Term, list[Triple]]:
+    found: dict[Term, list[Triple]] = {}
+    for triple in triples:
+        found.setdefault(triple.subject, []).append(triple)
+    return found
+
+
+def _evaluate(context: Any, part: Any) -> Iterator[Any]:
+    """rdflib offers this hook each part of every query. It takes our own store's patterns."""
+    if part.name != "BGP" or not isinstance(context.graph.store, ReadingStore):
+        raise NotImplementedError
+    return _matches(context, list(part.triples))
+
+
+def _matches(context: Any, patterns: list[Any]) -> Iterator[Any]:
+    """The best-bound pattern goes first, with all that can be joined to it in SQL."""
+    if not patterns:
+        yield context.solution()
+        return
+    store, first = context.graph.store, max(patterns, key=lambda each: _hold(context, each))
+    is_union = store.default is None and graph_name(context.graph) is None
+    joined = _connected(context, first, patterns) if is_union else [first]
+    rest = [each for each in patterns if each not in joined]
+    for found in _compiled(context, joined) if len(joined) > 1 else evalBGP(context, joined):
+        yield from _matches(context.thaw(found), rest)
+
+
+def _hold(context: Any, pattern: Any) -> int:
+    weights = zip(pattern, (4, 1, 2), strict=True)
+    return sum(weight for node, weight in weights if context[node] is not None)
+
+
+def _connected(context: Any, first: Any, patterns: list[Any]) -> list[Any]:
+    if isinstance(first[1], Path):
+        return [first]
+    plain, joined = [each for each in patterns if not isinstance(each[1], Path)], [first]
+    for pattern in joined:  # which grows
+        free = {node for node in pattern if context[node] is None}
+        joined += [each for each in plain if each not in joined and not free.isdisjoint(each)]
+    return joined[:_MOST_JOINED]
+
+
+def _compiled(context: Any, patterns: list[Any]) -> Iterator[Any]:
+    nodes = [node for pattern in patterns for node in pattern]
+    free = [
+        n for n in dict.fromkeys(nodes) if isinstance(n, Variable | BNode) and context[n] is None
+    ]
+    variables = {node: Var(f"v{index}") for index, node in enumerate(free)}
+    where = (
+        Pattern(*(variables.get(node) or to_term(context[node]) for node in pattern))
+        for pattern in patterns
+    )
+    store = context.graph.store
+    for values in store.snapshot.matches(
+        Query((*variables.values(),), (*where,)), store.check_time
+    ):
+        store.check_time()
+        yield context.solution().merge(dict(zip(free, map(to_node, values), strict=True)))
+
+
+CUSTOM_EVALS["akh"] = _evaluate

@@ -4,6 +4,7 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 if _TYPE_CHECKING:
+    from akh.audit.api import Audit
     from akh.claims.model import Claim, Evidence, Verdict
     from akh.grounding.api import check_design, execute_cascade
     from akh.grounding.cache import GroundingCache
@@ -31,7 +32,7 @@ if _TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
-    "Action", "Claim", "Confidence", "Decision", "DeliverPhaseResult", "Dependent",
+    "Action", "Audit", "Claim", "Confidence", "Decision", "DeliverPhaseResult", "Dependent",
     "EnforcementResult", "Evidence", "Gates", "GroundingCache", "GroundingEnforcer",
     "GroundingResult", "ImpactFile", "ImpactScanResult", "Limits", "Mode", "Phase", "Project",
     "QueryResult", "Risk", "Source", "SourceError", "Tier", "Verdict", "check_design",
@@ -43,7 +44,7 @@ __all__ = [
 _HOMES = (
     *("grounding.tiers", "grounding.router", "grounding.sanitiser", "grounding.cache", "sources"),
     *("claims.model", "grounding.result", "grounding.enforcer", "project", "grounding.api"),
-    *("tracks.gates", "indexing", "impact.api"),
+    *("tracks.gates", "indexing", "impact.api", "audit.api"),
 )
 
 

@@ -1,39 +1,82 @@
 """Answers for scripts: the JSON form, and batches."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from dialogue import Conversation, OutboundMessage, ResponseDetail
+from dialogue import Conversation, OutboundMessage, ResponseDetail, Status
 from dialogue.abstaining import refusal
-from kg import InputError
+from dialogue.conversation import MOST_CHARACTERS
+from dialogue.response import Path
+from kg import Engine, InputError
+
+_MOST_EARLIER = 20  # turns
 
 Json = dict[str, Any]
 
 
-def answer_json(
-    question: str | None, message: OutboundMessage, rendered: bool, identifier: object = None
-) -> str:
-    """One line, in ASCII. Sources have fields of their own, so `text` is bare unless `rendered`."""
-    response = message.response
-    return json.dumps(
-        {
+@dataclass
+class Script:
+    """How answers are put for a program. Sources have fields of their own, so `text` is bare."""
+
+    rendered: bool = False  # unless this is set
+    is_past: bool = False
+    archive: Engine | None = None  # in which to record them
+
+    def answer(
+        self,
+        question: str | None,
+        message: OutboundMessage,
+        identifier: object = None,
+        earlier: Sequence[str] = (),
+    ) -> Json:
+        response = message.response
+        answer = {
             "id": identifier,
             "question": question,
             "status": response.status,
             "content": message.content.kind,
             "path": response.path,
-            "text": message.text if rendered else response.prose,
+            "text": message.text if self.rendered else response.prose,
             **response.model_dump(include={"interpretation", "sparql", "columns", "rows"}),
             **response.model_dump(include={"truncated", "confidence", "conflicts", "gaps"}),
             **response.model_dump(include={"choices", "suggestions", "unread"}),
             "row_facts": response.row_facts,
             "revision": response.revision,
+            "as_of": response.revision if self.is_past else None,
+            "earlier": list(earlier) if response.path is Path.DISCOURSE else [],
             "fact_count": response.fact_count,
             "facts": [triple.model_dump() for triple in response.triples],
         }
-    )
+        if not self.archive or response.status is Status.DONE:
+            return answer | {"recorded": None}
+        from akh.audit.saved import record_answer
+
+        return answer | {"recorded": record_answer(self.archive, json.dumps(answer))}
+
+
+def answer_json(question: str | None, message: OutboundMessage, rendered: bool = False) -> str:
+    """One line, in ASCII."""
+    return json.dumps(Script(rendered).answer(question, message))
+
+
+class Dialogue:
+    """A conversation whose answers carry the turns that they depend on, so they can be replayed."""
+
+    def __init__(self, conversation: Conversation, script: Script) -> None:
+        self._conversation = conversation
+        self._script = script
+        self._earlier: deque[str] = deque(maxlen=_MOST_EARLIER)
+
+    def answer(self, question: str, identifier: object = None) -> Json:
+        message, script = self._conversation.say(question), self._script
+        if self._conversation.state.detail is not ResponseDetail.NORMAL:
+            script = replace(script, rendered=True)
+        answer = script.answer(question, message, identifier, self._earlier)
+        self._earlier.append(question[: MOST_CHARACTERS + 1])
+        return answer
 
 
 @dataclass
@@ -41,27 +84,23 @@ class Batch:
     """Gives one answer for each line. A bad line gets one too, and goes to `on_error`."""
 
     new_conversation: Callable[[], Conversation]
-    rendered: bool
+    script: Script
     on_error: Callable[[InputError], None]
 
     def answers(self, lines: Iterable[str], name: str) -> Iterator[str]:
-        conversations: dict[str, Conversation] = {}
+        dialogues: dict[str, Dialogue] = {}
         for number, line in enumerate(lines, 1):
             try:
                 item = _parse(line.strip(), name, number)
             except InputError as error:
                 self.on_error(error)
-                response = refusal(str(error))
-                yield answer_json(
-                    line.strip(), OutboundMessage.of(response, ResponseDetail.NORMAL), False
-                )
+                message = OutboundMessage.of(refusal(str(error)), ResponseDetail.NORMAL)
+                yield answer_json(line.strip(), message)
                 continue
-            conversation = self.new_conversation()
+            dialogue = Dialogue(self.new_conversation(), self.script)
             if item.get("dialogue") is not None:
-                conversation = conversations.setdefault(json.dumps(item["dialogue"]), conversation)
-            message = conversation.say(item["question"])
-            rendered = self.rendered or conversation.state.detail is not ResponseDetail.NORMAL
-            yield answer_json(item["question"], message, rendered, item.get("id"))
+                dialogue = dialogues.setdefault(json.dumps(item["dialogue"]), dialogue)
+            yield json.dumps(dialogue.answer(item["question"], item.get("id")))
 
 
 def _parse(line: str, name: str, number: int) -> Json:

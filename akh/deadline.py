@@ -1,11 +1,15 @@
 """Time limits that work can see, and that a caller can hold it to."""
 
 import math
+import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from typing import TypeVar
+
+from kg import EffortError
 
 T = TypeVar("T")
 
@@ -34,6 +38,25 @@ class Deadline:
     def check(self) -> None:
         if self.passed:
             raise OutOfTimeError
+
+
+@contextmanager
+def alarm(seconds: float) -> Iterator[None]:
+    """Stops even work that looks at no clock, such as a regular expression. For the main thread."""
+    if not hasattr(signal, "setitimer"):
+        yield
+        return
+
+    def ring(*details: object) -> None:
+        raise EffortError(f"the query was stopped after {seconds:g} seconds")
+
+    before = signal.signal(signal.SIGALRM, ring)
+    signal.setitimer(signal.ITIMER_REAL, seconds, 0.2)  # and again, if a library swallows it
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
 
 
 def in_background(work: Callable[[], T]) -> Future[T]:

@@ -6,9 +6,8 @@ from kg import Term
 from kg.statements import Statement
 from kg.terms import XSD
 from kg.text import encodable, printable
-from kg.vocabulary import RDF, Namespace
-
-AKH = Namespace("urn:akh:term:")
+from kg.vocabulary import AKH as AKH
+from kg.vocabulary import RDF
 
 
 def about(

@@ -2,8 +2,10 @@
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -15,17 +17,17 @@ _LARGEST = 8 << 20  # bytes
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def read_text(path: Path, shown: str) -> str:
+def read_text(path: Path, shown: str, largest: int = _LARGEST) -> str:
     try:
         if not path.is_file():
             cause = "this is a folder, not a file" if path.is_dir() else "there is no such file"
             raise InputError(cause, shown)
         with path.open("rb") as file:
-            data = file.read(_LARGEST + 1)
+            data = file.read(largest + 1)
     except OSError as error:
         raise InputError(f"it cannot be read: {error.strerror or error}", shown) from error
-    if len(data) > _LARGEST:
-        raise InputError(f"it is over {_LARGEST >> 20} MB", shown)
+    if len(data) > largest:
+        raise InputError(f"it is over {largest >> 20} MB", shown)
     if (text := decoded(data)) is None:
         raise InputError("this is not text; save it as UTF-8", shown)
     return text
@@ -52,12 +54,18 @@ def validated(model: type[Model], data: object, shown: str) -> Model:
 
 
 def write_text(path: Path, text: str) -> None:
+    with new_file(path) as file:
+        file.write(text.encode(errors="backslashreplace"))
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[BinaryIO]:
     """All or nothing. A link in the file's place is replaced, and not followed."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
-        with draft.open("x", encoding="utf-8", errors="backslashreplace", newline="\n") as file:
-            file.write(text)
+        with draft.open("xb") as file:
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 FOLDER = ".akh"
 REPO, GUESSES, HISTORY = "repo", "guesses", "history"  # the keys of the sources with the code role
+ANSWER = "answer:"  # how the name of a recorded answer starts
 
 
 def repository_root(folder: Path) -> Path:

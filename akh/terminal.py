@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rich.status import Status
 
 _RULE = re.compile(r"(  -+){2,}")  # under a table's headings
+_BRANCH = re.compile(" *[├└]─ ")  # of a tree
 _PATIENCE = 1.0  # seconds before work shows its progress
 _LOG_INTERVAL = 5.0  # seconds between lines of progress in a log
 
@@ -24,18 +25,23 @@ def show(text: str) -> None:
     print(wrapped(text) if sys.stdout.isatty() else printable(text), flush=True)
 
 
+def show_unwrapped(text: str) -> None:
+    """For trees, tables and what programs read."""
+    print(printable(text), flush=True)
+
+
 def warn(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
 
 
 def wrapped(text: str) -> str:
-    """The text, safe to print and folded to the terminal's width, but for its tables."""
+    """The text, safe to print and folded to the terminal's width, but for tables and trees."""
     width = max(min(shutil.get_terminal_size().columns - 1, 100), 20)
     lines = printable(text).split("\n")
     table: set[int] = set()
     for index, line in enumerate(lines):
         is_row = index - 1 in table and line.startswith("  ")
-        if is_row or _RULE.fullmatch(line):
+        if is_row or _RULE.fullmatch(line) or _BRANCH.match(line):
             table |= {index - 1, index}
     return "\n".join(
         line

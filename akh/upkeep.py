@@ -1,19 +1,23 @@
 """Bringing what akh knows of a project up to date before a question is answered."""
 
-from akh.stores import REPO, own_folder
+from akh.stores import ANSWER, REPO, own_folder
 from akh.terminal import warn
 from kg import Engine, KgError, Role
 
 
 def refresh(engine: Engine) -> None:
     """Only what the store already has. Most stores have neither, and import nothing for it."""
+    if engine.is_past:
+        return
     try:
         if location := engine.code(REPO).location:
             from akh.indexing import reindex
 
             reindex(engine, location)
         records = {each.name for each in engine.snapshot().sources() if each.role is Role.RECORD}
-        if records and (folder := own_folder(engine.path)):
+        if any(not name.startswith(ANSWER) for name in records) and (
+            folder := own_folder(engine.path)
+        ):
             from akh.project import Project
             from akh.tracks.records import catch_up
             from akh.tracks.track import Track

@@ -1,7 +1,7 @@
 """A response as text, at each level of detail."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from dialogue.english.text import fact_line, series
 from dialogue.response import Citation, GroundedResponse, GroundedTriple, ResponseDetail, as_text
@@ -12,6 +12,8 @@ from kg.words import counted
 _MOST_PLACES = 4  # listed for one source
 _NUMBERED = re.compile(r"(?:.*, )?[a-z]+ \d+(?:$|, )")
 _LONGEST_TERM = 100
+
+Draw = Callable[[list[GroundedTriple]], Iterable[str]]
 
 
 def render(response: GroundedResponse, detail: ResponseDetail) -> str:
@@ -24,9 +26,16 @@ def render(response: GroundedResponse, detail: ResponseDetail) -> str:
     return "\n\n".join(parts)
 
 
-def render_evidence(response: GroundedResponse) -> str:
-    """All that the full level adds to the prose."""
-    return _Evidence(response).details()
+def render_evidence(response: GroundedResponse, draw: Draw | None = None) -> str:
+    """All that the full level adds to the prose. `draw` gives the lines for its facts."""
+    return _Evidence(response).details(draw)
+
+
+def outermost(triples: Sequence[GroundedTriple]) -> list[GroundedTriple]:
+    """What is inferred, and the stored facts that are not among its premises."""
+    inferred = [triple for triple in triples if triple.premises]
+    beneath = {each for triple in inferred for each in _grounds(triple)}
+    return [*inferred, *(triple for triple in triples if triple.id and triple.id not in beneath)]
 
 
 class _Evidence:
@@ -61,13 +70,14 @@ class _Evidence:
             lines.append(f"Confidence: {confidence_level(confidence)} ({confidence:.2f})")
         return "\n".join(lines)
 
-    def details(self) -> str:
+    def details(self, draw: Draw | None = None) -> str:
         response = self._response
         lines = [self.summary(hashes=True)]
         if response.is_grounded:
             lines.append(f"  {self._derivation()}")
         lines += ["", f"Facts, at revision {response.revision}:"]
-        lines += (line for triple in self._outermost() for line in self._fact(triple))
+        facts = self._outermost()
+        lines += draw(facts) if draw else (line for each in facts for line in self._fact(each))
         if response.gaps:
             lines += ["", "Gaps:"]
             lines += (
@@ -92,11 +102,9 @@ class _Evidence:
         return f"{rule} fact: {_triple(weakest)} ({confidence:.2f})."
 
     def _outermost(self) -> list[GroundedTriple]:
-        """What is inferred from the stated facts, and those that are not among its premises."""
         stated = {triple.id for triple in self.stated}
         inferred = [t for t in self._response.triples if t.premises and _grounds(t) <= stated]
-        beneath = {each for triple in inferred for each in _grounds(triple)}
-        return [*inferred, *(triple for triple in self.stated if triple.id not in beneath)]
+        return outermost([*inferred, *self.stated])
 
     def _fact(self, triple: GroundedTriple) -> Iterator[str]:
         yield f"  {triple.id or triple.derivation}  {_triple(triple)}"

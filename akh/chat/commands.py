@@ -1,4 +1,4 @@
-"""The slash commands that need a file system or a process, which `dialogue` does not know."""
+"""The slash commands that need a file system, a process or a store's history."""
 
 import os
 import shlex
@@ -6,7 +6,8 @@ from pathlib import Path
 
 from akh.loads import load_files
 from dialogue import Command, Conversation
-from kg import InputError
+from dialogue.rendering import render_evidence
+from kg import InputError, NotFoundError
 
 
 class Quit(Exception):  # noqa: N818 - no error
@@ -26,11 +27,26 @@ def _load(conversation: Conversation, argument: str) -> str:
     return load_files(conversation.engine, [Path(name) for name in names])
 
 
+def _why(conversation: Conversation, argument: str) -> str:
+    from akh.audit.why import chain_of, chains_of, tree
+
+    engine, last = conversation.engine, conversation.state.last
+    if argument:
+        try:
+            return "\n".join(tree([chain_of(engine, argument)]))
+        except NotFoundError as error:
+            raise InputError(str(error)) from error
+    if not last:
+        return "There is no answer to explain yet."
+    return render_evidence(last, lambda facts: (f"  {x}" for x in tree(chains_of(engine, facts))))
+
+
 def _quit(conversation: Conversation, argument: str) -> str:
     raise Quit
 
 
 COMMANDS = (
+    Command("why", "[FACT_ID]", "trace the last answer, or a fact, to its sources", _why),
     Command("load", "FILE...", "read files into the graph", _load),
     Command("quit", "", "leave (Ctrl-D does too)", _quit),
 )

@@ -91,6 +91,8 @@ def status_bar(conversation: Conversation, desk: Desk) -> str:
     except KgError:
         size = "store unreadable"
     track = f" {phase} │" if (phase := desk.phase(conversation)) else ""
+    if conversation.engine.is_past:
+        track = f" as known at revision {conversation.engine.snapshot().revision} │"
     return f"{track} topic: {topic} │ detail: {state.detail} │ grammar: {state.grammar} │ {size}"
 
 

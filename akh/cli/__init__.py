@@ -21,6 +21,8 @@ _MODULES = {
     **dict.fromkeys(("load", "ask", "chat"), "graph"),
     **dict.fromkeys(("learn", "eval"), "teaching"),
     **dict.fromkeys(("index", "check", "impact", "ground", "track"), "designs"),
+    **dict.fromkeys(("why", "retract", "purge", "sparql", "export"), "provenance"),
+    "audit": "audits",
 }
 
 

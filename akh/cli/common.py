@@ -9,12 +9,16 @@ import typer
 from typer import Option
 
 from akh.stores import hide_from_git, store_path
-from kg import Engine
+from akh.terminal import show, warn
+from kg import Engine, InputError, NotFoundError, Role
 
 Store = Annotated[
     Path | None, Option(metavar="PATH", help="The store. Default: $AKH_STORE, else .akh/graph.db.")
 ]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+AsOf = Annotated[
+    str | None, Option(metavar="REVISION|DATE", help="Use the graph as it was known then.")
+]
 
 
 def group(help: str | None = None, **settings: Any) -> typer.Typer:
@@ -28,3 +32,32 @@ def open_store(context: typer.Context, store: Path | None) -> Iterator[Engine]:
             yield engine
         finally:
             hide_from_git(engine.path)
+
+
+@contextmanager
+def existing_store(
+    context: typer.Context, store: Path | None, output: Path | None = None
+) -> Iterator[Engine]:
+    """`output` is a file that the command will write."""
+    path = store_path(store or context.obj)
+    if not path.exists():
+        raise NotFoundError(f"there is no store at {path}; name one with --store")
+    if output and output.exists() and (output.is_dir() or output.samefile(path)):
+        raise InputError(
+            "this is a folder" if output.is_dir() else "this is the store", str(output)
+        )
+    with Engine.open(path) as engine:
+        yield engine
+
+
+def at(engine: Engine, as_of: str | None, *, aside: bool) -> Engine:
+    """Says what --as-of came to: on standard error, if the output is for a program."""
+    if as_of is None:
+        return engine
+    past = engine.as_of(as_of)
+    number = past.snapshot().revision
+    when = "".join(f", of {each.time}" for each in past.snapshot().revisions()[-1:])
+    has_code = any(source.role is Role.CODE for source in engine.snapshot().sources())
+    code = " Facts about code are left out." * has_code
+    (warn if aside else show)(f"As known at revision {number}{when}.{code}")
+    return past

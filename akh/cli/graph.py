@@ -5,14 +5,15 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from json import dumps
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
-from akh.answers import Batch, answer_json
-from akh.cli.common import Json, Store, group, open_store
+from akh.answers import Batch, Script
+from akh.cli.common import AsOf, Json, Store, at, group, open_store
 from akh.demo import QUESTIONS, demo_engine
 from akh.loads import load_files
 from akh.terminal import show, warn
@@ -110,6 +111,8 @@ def ask(
         str | None, Option(metavar="FILE|-", help="Answer each line with a line of JSON.")
     ] = None,
     limit: Annotated[int, Option(min=1, metavar="N", help="The most rows in JSON.")] = MOST_ROWS,
+    as_of: AsOf = None,
+    record: Annotated[bool, Option("--record", help="Keep the answer in the store.")] = False,
     demo: Demo = False,
     store: Store = None,
 ) -> None:
@@ -120,23 +123,30 @@ def ask(
     question = " ".join(words or ())
     if bool(question.strip()) == (batch is not None):
         raise InputError('give a question, as in akh ask "what is X?", or else --batch FILE')
-    with _engine(context, store, demo) as engine:
+    if record and demo:
+        raise InputError("--demo has no store in which to --record an answer")
+    with _engine(context, store, demo) as present:
+        engine = at(present, as_of, aside=json or batch is not None)
         refresh(engine)
+        script = Script(detail is not None, engine.is_past, present if record else None)
 
         def conversation() -> Conversation:
             state = ConversationState(grammar, detail or ResponseDetail.NORMAL)
-            return Conversation(engine, state, limit=limit if json or batch else 1)
+            return Conversation(engine, state, limit=limit if json or batch or record else 1)
 
         if batch is not None:
-            answerer = Batch(conversation, detail is not None, lambda e: warn(f"warning: {e}"))
+            answerer = Batch(conversation, script, lambda e: warn(f"warning: {e}"))
             for line in answerer.answers(_lines(batch), batch):
                 print(line, flush=True)
             return
         message = conversation().say(question)
+        answer = script.answer(question, message) if json or record else {}
         if json:
-            print(answer_json(question, message, rendered=detail is not None))
+            print(dumps(answer))
         else:
             show(message.text)
+            if name := answer.get("recorded"):
+                show(f"Recorded as {name}.")
         raise typer.Exit(0 if message.response.status.succeeded else 1)
 
 
@@ -146,6 +156,7 @@ def chat(
     demo: Demo = False,
     detail: Detail = None,
     grammar: Wording = Grammar.NARRATIVE,
+    as_of: AsOf = None,
     store: Store = None,
 ) -> None:
     """Talk with the graph. When piped, it answers line by line in plain text.
@@ -157,9 +168,10 @@ def chat(
     from akh.chat.turns import run_piped
 
     state = ConversationState(grammar, detail or ResponseDetail.NORMAL)
-    with _engine(context, store, demo) as engine:
-        desk = Desk()
-        conversation = Conversation(engine, state, commands=(*desk.commands, *COMMANDS), limit=1)
+    with _engine(context, store, demo) as present:
+        engine, desk = at(present, as_of, aside=False), Desk()
+        commands = (*(() if engine.is_past else desk.commands), *COMMANDS)
+        conversation = Conversation(engine, state, commands=commands, limit=1)
         if sys.stdin.isatty() and sys.stdout.isatty():
             from akh.chat.screen import Screen, run_in_terminal
 

@@ -18,7 +18,7 @@ from kg.statements import Statement
 from kg.terms import XSD
 
 _MOST_CAUSES = 5
-_KINDS = {
+STEP_KINDS = {
     Outcome.PASSED: AKH.Pass,
     Outcome.SKIPPED: AKH.Skip,
     Outcome.OVERRIDDEN: AKH.Override,
@@ -55,7 +55,7 @@ def _track(node: Term, state: State) -> Iterator[Statement]:
         yield from about(
             Term.mint("step", f"{node.local_name} step {number}"),
             f"step {number}",
-            _KINDS[step.outcome],
+            STEP_KINDS[step.outcome],
             track=node,
             transition=f"{step.start}→{step.end}",
             actor=step.actor,

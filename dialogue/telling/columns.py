@@ -11,10 +11,12 @@ _MISSING = "–"
 _NUMBER = re.compile(r"[-+]?[$€£¥]?(\d[\d,]*\.?\d*|\.\d+)([eE][-+]?\d+)?%?")
 
 
-def aligned(headings: Sequence[str], rows: Sequence[Sequence[str | None]]) -> list[str]:
+def aligned(
+    headings: Sequence[str], rows: Sequence[Sequence[str | None]], longest: int = _LONGEST_CELL
+) -> list[str]:
     columns = []
     for heading, *cells in zip(headings, *rows, strict=True):
-        texts = [_MISSING if c is None else shortened(c, _LONGEST_CELL) for c in (heading, *cells)]
+        texts = [_MISSING if c is None else shortened(c, longest) for c in (heading, *cells)]
         room = max(map(_width, texts))
         is_numeric = all(cell is None or _NUMBER.fullmatch(cell) for cell in cells)
         texts.insert(1, "-" * room)

@@ -65,7 +65,7 @@ def rivals(account: Account, strand: Strand) -> list[tuple[Value, Fact]]:
     if not strand.outward or strand.predicate not in account.lookup.single_valued:
         return []
     values = strand.values or ()
-    if len({_meaning(value) for value in values}) < 2:
+    if len({meaning(value.term, value.cell) for value in values}) < 2:
         return []
     facts = account.lookup.snapshot.facts(value.supports[0][0] for value in values)
     pairs = [(value, facts[value.supports[0][0]]) for value in values]
@@ -126,14 +126,14 @@ def gaps(account: Account, strands: Iterable[Strand]) -> list[Gap]:
     return list(found.values())[:_MOST_GAPS]
 
 
-def _meaning(value: Value) -> object:
+def meaning(term: Term, name: str) -> object:
     """The same for 1 and 1.0, and for a thing and its name as text."""
     try:
-        if value.term.is_literal and (number := Decimal(value.cell)).is_finite():
+        if term.is_literal and (number := Decimal(name)).is_finite():
             return number
     except InvalidOperation:
         pass
-    return name_key(value.cell) if value.term.sort is not Sort.DATE else value.cell
+    return name_key(name) if term.sort is not Sort.DATE else name
 
 
 def grounded(fact: Fact, labels: Mapping[Term, str]) -> GroundedTriple:

@@ -1,0 +1,78 @@
+"""Where the sources disagree."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from akh.audit.naming import worded
+from akh.audit.records import records
+from akh.facts import AKH
+from dialogue.telling.evidence import meaning
+from dialogue.understanding.lexicon import lexicon_for
+from kg import Engine, Fact, Role, Term
+from kg.vocabulary import OWL, RDF, RDFS, SKOS, naming
+
+DECLARED, LIKELY, GROUNDING = "declared", "likely", "grounding"
+
+
+class Dissent(NamedTuple):
+    """One source's value, in a disagreement."""
+
+    subject: str
+    predicate: str
+    value: str
+    source: str
+    place: str | None
+    confidence: float | None
+    basis: str
+    fact: str | None
+
+
+def conflicts(engine: Engine) -> list[Dissent]:
+    rows = []
+    for basis, rivals in _disputes(engine):
+        words = worded(engine.snapshot(), (fact.triple for fact in rivals))
+        if len({meaning(triple.object, said[2]) for triple, said in words.items()}) > 1:
+            rows += [
+                Dissent(
+                    *words[f.triple], said.source.name, said.place, said.confidence, basis, f.id
+                )
+                for f in sorted(rivals, key=lambda fact: -fact.confidence)
+                for said in f.assertions
+            ]
+    return [*sorted(rows, key=lambda row: (row.basis, *row[:2])), *_in_grounding(engine)]
+
+
+def _disputes(engine: Engine) -> Iterator[tuple[str, list[Fact]]]:
+    """A property likely has one value if no source gives any thing two."""
+    snapshot, history = engine.snapshot(), engine.history()
+    lookup = lexicon_for(snapshot).lookup
+    for predicate, usage in snapshot.schema.properties.items():
+        is_declared = predicate in lookup.single_valued
+        if usage.facts == usage.subjects or not (is_declared or _may_be_single(predicate)):
+            continue
+        rivalries = history.rivalries(predicate)
+        if not rivalries or (any(rivalries.values()) and not is_declared):
+            continue
+        by_subject = defaultdict(list)
+        for fact in snapshot.facts(lookup.triples(rivalries, [predicate])).values():
+            if is_declared or any(said.source.role is Role.DATA for said in fact.assertions):
+                by_subject[fact.triple.subject].append(fact)
+        yield from ((DECLARED if is_declared else LIKELY, each) for each in by_subject.values())
+
+
+def _may_be_single(predicate: Term) -> bool:
+    is_standard = any(predicate in space for space in (RDF, RDFS, OWL, SKOS))
+    return not is_standard and naming(predicate) is None
+
+
+def _in_grounding(engine: Engine) -> Iterator[Dissent]:
+    """Between the repository, its history and the web, in each gate's latest result."""
+    latest = {record.change.source: record for record in records(engine.history())}
+    for source, record in latest.items():
+        findings = record.every(AKH.Finding)
+        disputed = {f.text(AKH.question): on for f in findings if (on := f.text(AKH.conflictsOn))}
+        for finding in findings:
+            if subject := disputed.get(question := finding.text(AKH.question)):
+                said = (finding.text(AKH.answer) or "", source, finding.entries[0].place)
+                yield Dissent(subject, question or "", *said, None, GROUNDING, None)

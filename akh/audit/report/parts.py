@@ -1,0 +1,39 @@
+"""What a report is made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from akh.audit.report.drawing import Drawing
+from akh.tables import brief, filled
+
+_MOST_ROWS = 300
+
+
+@dataclass
+class Section:
+    title: str
+    text: str = ""
+    preformatted: str = ""
+    columns: Sequence[str] = ()
+    rows: Sequence[Sequence[object]] = ()
+
+
+@dataclass
+class Topic:
+    """The part of a report that is about its own subject."""
+
+    title: str
+    tone: str  # good, warn or bad
+    verdict: str
+    findings: list[str] = field(default_factory=list)
+    drawing: Drawing | None = None
+    sections: list[Section] = field(default_factory=list)
+
+
+def listing(
+    title: str, columns: Sequence[str], rows: Sequence[Sequence[object]], nothing: str = "None."
+) -> Section:
+    kept = filled(rows)
+    cells = [[brief(columns[n], row[n]) for n in kept] for row in rows[:_MOST_ROWS]]
+    cut = f"The first {_MOST_ROWS} of {len(rows):,}." * (len(rows) > _MOST_ROWS)
+    return Section(title, cut if rows else nothing, "", [columns[n] for n in kept], cells)

@@ -1,0 +1,93 @@
+"""Answers kept as evidence: in a file, or recorded in the store."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from akh.audit.records import Record
+from akh.facts import AKH, about
+from akh.files import read_text, validated
+from akh.stores import ANSWER
+from dialogue import GroundedTriple
+from dialogue.response import Conflict
+from kg import Derivation, Engine, InputError, NotFoundError, Role, Term
+from kg.statements import Statement
+
+_LARGEST = 256 << 20  # bytes
+
+
+class SavedAnswer(BaseModel):
+    """What `akh ask --json` printed."""
+
+    question: str
+    revision: int = Field(ge=0)
+    rows: list[list[str | None]]
+    status: str = ""
+    text: str = ""
+    interpretation: str | None = None
+    columns: list[str] = []
+    truncated: bool = False
+    confidence: float = 0.0
+    conflicts: list[Conflict] = []
+    row_facts: list[list[str]] = []
+    fact_count: int = 0
+    facts: list[GroundedTriple] = []
+    earlier: list[str] = []
+
+    @property
+    def fact_ids(self) -> list[str]:
+        cited = (fact.id for fact in self.facts if fact.id)
+        return list(dict.fromkeys([*cited, *(each for row in self.row_facts for each in row)]))
+
+    @property
+    def cites_code(self) -> bool:
+        return any(not said.revision for fact in self.facts for said in fact.sources)
+
+
+def record_answer(engine: Engine, line: str) -> str:
+    """Each answer is a source of its own, so that it can be purged alone. Gives its name."""
+    name = ANSWER + hashlib.sha256(line.encode()).hexdigest()[:12]
+    statements = _statements(engine, Term.mint("answer", name.replace(":", " ")), line)
+    engine.replace({name: list(statements)}, derivation=Derivation.EXTRACTED, role=Role.RECORD)
+    return name
+
+
+def _statements(engine: Engine, node: Term, line: str) -> Iterator[Statement]:
+    """What it cites is copied as text, or the record would keep a retracted fact holding."""
+    answer, snapshot = SavedAnswer.model_validate_json(line), engine.snapshot()
+    yield from about(node, None, AKH.RecordedAnswer, answerJson=line)
+    sources = {said.source for fact in answer.facts for said in fact.sources}
+    described = {fact.id for fact in answer.facts}
+    for identifier in answer.fact_ids:
+        yield from about(node, None, None, citesFact=identifier)
+        if identifier not in described and (fact := snapshot.fact(identifier)):
+            sources.update(said.source.name for said in fact.assertions)
+    for source in sorted(sources):
+        yield from about(node, None, None, citesSource=Term.mint("source", source))
+
+
+def answer_in(record: Record) -> SavedAnswer | None:
+    texts = (thing.text(AKH.answerJson) for thing in record.every(AKH.RecordedAnswer))
+    return next((_parsed(text, record.change.source) for text in texts if text), None)
+
+
+def find_answer(engine: Engine, given: str | Path) -> SavedAnswer:
+    """In a file, or by the name under which it was recorded."""
+    if not str(given).startswith(ANSWER):
+        return _parsed(read_text(Path(given), str(given), _LARGEST), str(given))
+    for version in engine.history().versions(str(given)):
+        if answer := answer_in(Record(*version)):
+            return answer
+    raise NotFoundError(f"no answer is recorded as {given}; akh audit uses lists those that are")
+
+
+def _parsed(text: str, shown: str) -> SavedAnswer:
+    try:
+        return validated(SavedAnswer, json.loads(text), shown)
+    except (ValueError, RecursionError) as error:
+        is_batch = getattr(error, "msg", "") == "Extra data"
+        cause = "it holds more than one answer" if is_batch else f"this is not valid JSON ({error})"
+        raise InputError(f"{cause}; give what one akh ask --json printed", shown) from error

@@ -1,0 +1,63 @@
+"""Rows as a table, JSON or CSV. Users' text stays text in each."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from dialogue.telling.columns import aligned
+from kg.choices import Choice
+from kg.text import printable
+
+_LONGEST_CELL = 120
+_HASH = re.compile("[0-9a-f]{40,64}")
+_FORMULA = re.compile(r"\s*[=@＝＠＋－]|\s*[-+](?![\d.]+(?:[eE][-+]?\d+)?\Z)|[\t\n]")
+
+Rows = Iterable[Sequence[object]]
+
+
+class Form(Choice):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+
+
+def as_table(columns: Sequence[str], rows: Rows) -> str:
+    cells = [[None if value is None else str(value) for value in row] for row in rows]
+    return "\n".join(aligned(columns, cells, _LONGEST_CELL))
+
+
+def as_digest(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    """A table with short hashes, and no column that is empty."""
+    kept = filled(rows)
+    headings = [columns[n] for n in kept]
+    return as_table(headings, ([brief(columns[n], row[n]) for n in kept] for row in rows))
+
+
+def filled(rows: Rows) -> list[int]:
+    """The numbers of the columns that have a value."""
+    return [n for n, cells in enumerate(zip(*rows, strict=True)) if set(cells) != {None}]
+
+
+def brief(column: str, value: object) -> object:
+    is_hash = column in ("hash", "commit") and _HASH.fullmatch(str(value))
+    return f"{value:.2f}" if isinstance(value, float) else str(value)[:12] if is_hash else value
+
+
+def as_json(columns: Sequence[str], rows: Rows) -> str:
+    return json.dumps([dict(zip(columns, row, strict=True)) for row in rows])
+
+
+def as_csv(columns: Sequence[str], rows: Rows) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows(map(_inert, row) for row in rows)
+    return text.getvalue().removesuffix("\n")
+
+
+def _inert(value: object) -> str:
+    """A spreadsheet shows what follows an apostrophe, and does not run it."""
+    text = "" if value is None else printable(str(value))
+    return f"'{text}" if _FORMULA.match(text) else text

@@ -60,7 +60,7 @@ class Restoration:
         if checksum(each[:3] for each in statements) != self._owed:
             raise self._altered()
         if not self._edits:
-            raise self._file.error("it is an export that holds no facts")
+            raise self._file.error("this export holds no facts, or was cut short")
         return list(self._edits.values())
 
     def _assertions(

@@ -5,21 +5,14 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from rdflib import BNode, Graph, Variable
-from rdflib.paths import Path
-from rdflib.plugins.sparql import CUSTOM_EVALS
-from rdflib.plugins.sparql.evaluate import evalBGP
+from rdflib import Graph
 
 from kg.errors import EffortError, InputError
 from kg.exchange import ledger, prov
-from kg.query import Pattern, Query, Var
-from kg.rdflib_face.nodes import to_node, to_term
-from kg.rdflib_face.store import EngineStore, fits, graph_name
+from kg.rdflib_face.store import EngineStore, fits
 from kg.store.history import History
 from kg.store.snapshot import StoreSnapshot, Wildcards
 from kg.terms import Term, Triple
-
-_MOST_JOINED = 30  # patterns in one SQL statement
 
 
 class ReadingStore(EngineStore):
@@ -30,6 +23,7 @@ class ReadingStore(EngineStore):
         self._seconds, self._deadline = seconds, time.monotonic() + seconds
         self.default: list[str] | None = None  # the graphs that make it up, unless all do
         self._named: list[str] | None = None
+        self.subqueries: dict[object, Any] = {}  # their solutions
 
     def check_time(self) -> bool:
         if time.monotonic() > self._deadline:
@@ -93,59 +87,3 @@ def _by_subject(triples: Iterable[Triple]) -> dict[Term, list[Triple]]:
     for triple in triples:
         found.setdefault(triple.subject, []).append(triple)
     return found
-
-
-def _evaluate(context: Any, part: Any) -> Iterator[Any]:
-    """rdflib offers this hook each part of every query. It takes our own store's patterns."""
-    if part.name != "BGP" or not isinstance(context.graph.store, ReadingStore):
-        raise NotImplementedError
-    return _matches(context, list(part.triples))
-
-
-def _matches(context: Any, patterns: list[Any]) -> Iterator[Any]:
-    """The best-bound pattern goes first, with all that can be joined to it in SQL."""
-    if not patterns:
-        yield context.solution()
-        return
-    store, first = context.graph.store, max(patterns, key=lambda each: _hold(context, each))
-    is_union = store.default is None and graph_name(context.graph) is None
-    joined = _connected(context, first, patterns) if is_union else [first]
-    rest = [each for each in patterns if each not in joined]
-    for found in _compiled(context, joined) if len(joined) > 1 else evalBGP(context, joined):
-        yield from _matches(context.thaw(found), rest)
-
-
-def _hold(context: Any, pattern: Any) -> int:
-    weights = zip(pattern, (4, 1, 2), strict=True)
-    return sum(weight for node, weight in weights if context[node] is not None)
-
-
-def _connected(context: Any, first: Any, patterns: list[Any]) -> list[Any]:
-    if isinstance(first[1], Path):
-        return [first]
-    plain, joined = [each for each in patterns if not isinstance(each[1], Path)], [first]
-    for pattern in joined:  # which grows
-        free = {node for node in pattern if context[node] is None}
-        joined += [each for each in plain if each not in joined and not free.isdisjoint(each)]
-    return joined[:_MOST_JOINED]
-
-
-def _compiled(context: Any, patterns: list[Any]) -> Iterator[Any]:
-    nodes = [node for pattern in patterns for node in pattern]
-    free = [
-        n for n in dict.fromkeys(nodes) if isinstance(n, Variable | BNode) and context[n] is None
-    ]
-    variables = {node: Var(f"v{index}") for index, node in enumerate(free)}
-    where = (
-        Pattern(*(variables.get(node) or to_term(context[node]) for node in pattern))
-        for pattern in patterns
-    )
-    store = context.graph.store
-    for values in store.snapshot.matches(
-        Query((*variables.values(),), (*where,)), store.check_time
-    ):
-        store.check_time()
-        yield context.solution().merge(dict(zip(free, map(to_node, values), strict=True)))
-
-
-CUSTOM_EVALS["akh"] = _evaluate

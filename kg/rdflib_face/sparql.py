@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from pyparsing import ParseException
 from rdflib import Dataset, Literal
+from rdflib.plugins.sparql import CUSTOM_EVALS
 from rdflib.plugins.sparql.algebra import translatePrologue, translateQuery, traverse
 from rdflib.plugins.sparql.evaluate import evalQuery
 from rdflib.plugins.sparql.parser import parseQuery
@@ -12,12 +14,15 @@ from rdflib.plugins.sparql.parserutils import CompValue
 
 from kg.errors import InputError, KgError
 from kg.rdflib_face.nodes import to_term
+from kg.rdflib_face.patterns import evaluate
 from kg.rdflib_face.reading import ReadingStore
 from kg.solutions import Solutions
 from kg.terms import Triple
 from kg.vocabulary import AKH
 
 _UPDATE = re.compile(r"(?im)(?:^|[>;])\s*(?:insert|delete|load|clear|drop|create|copy|move|with)\b")
+
+CUSTOM_EVALS["akh"] = evaluate
 
 
 def run_sparql(store: ReadingStore, text: str) -> Solutions:
@@ -38,8 +43,6 @@ def run_sparql(store: ReadingStore, text: str) -> Solutions:
 
 
 def _parsed(text: str) -> Any:
-    from pyparsing import ParseException
-
     try:
         tree = parseQuery(text)
     except ParseException as error:

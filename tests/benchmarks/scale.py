@@ -1,4 +1,4 @@
-"""Loading and asking at a million statements, beside rdflib and beside a small store.
+"""Loading, verifying and asking at a million statements, beside rdflib and beside a small store.
 
 Usage: python tests/benchmarks/scale.py [STATEMENTS]
 """
@@ -71,6 +71,8 @@ def main(statements):
         parse = measure(sys.executable, "-c", f"import rdflib; rdflib.Graph().parse({str(big)!r})")
         load = measure(*AKH, "load", big, "--store", f"{big}.db")
         report(f"load {statements:,} statements", load, "rdflib's parse", parse)
+        verify = measure(*AKH, "audit", "verify", "--store", f"{big}.db")
+        report("verify them", verify, "loading them", load)
         for question in ("the owner of Sample Thing", "describe Sampel Thing", "describe hub"):
             asks = compare(*([*AKH, "ask", question, "--store", f"{p}.db"] for p in (big, small)))
             report(f"ask {question}", asks[0], "the same on 1,000 statements", asks[1])

@@ -12,6 +12,7 @@ import apsw
 import pytest
 
 from kg import Engine, InputError, NotFoundError, Role, Term, Triple
+from kg.provenance import fact_id
 
 ANY = (None, None, None)
 
@@ -159,24 +160,54 @@ def test_random_writes_agree_with_a_model_at_every_revision(engine, load, seed):
     a = Term.iri("http://www.w3.org/1999/02/22-rdf-syntax-ns#type")
     pool = [triple(s, p, o) for s in "abc" for p in "pq" for o in "abd"]
     pool += [triple(s, "_", kind)._replace(predicate=a) for s in "abd" for kind in "KL"]
-    said, history = {}, {}
-    for _ in range(25):
-        name = choose.choice(["x.nt", "y.nt", "z.nt"])
-        if name in said and choose.random() < 0.2:
+    said, barred, history = {}, {}, {0: {}}
+    for _ in range(40):
+        name, roll = choose.choice(["x.nt", "y.nt", "z.nt"]), choose.random()
+        if name in said and roll < 0.15:
             engine.withdraw(name, reason="test")
-            del said[name]
+            del said[name], barred[name]
+        elif said.get(name) and roll < 0.4:
+            gone = choose.choice(sorted(said[name]))
+            engine.retract(fact_id(gone), reason="test")
+            for each in [each for each in said if gone in said[each]]:
+                barred[each].add(gone)
+                del said[each][gone]
         else:
-            said[name] = choose.sample(pool, choose.randrange(8))
-            load(name, "".join(" ".join(each) + " .\n" for each in said[name]))
-        model = {t: {n for n in said if t in said[n]} for each in said.values() for t in each}
-        history[engine.snapshot().revision] = model
-    for revision, model in history.items():
-        snapshot, fresh = engine.snapshot(revision), Engine.memory()
+            chosen, confidence = choose.sample(pool, choose.randrange(8)), choose.choice([0.5, 1])
+            load(name, "".join(" ".join(t) + " .\n" for t in chosen), confidence=confidence)
+            said[name] = dict.fromkeys(set(chosen) - barred.setdefault(name, set()), confidence)
+        history[engine.snapshot().revision] = {(t, n): said[n][t] for n in said for t in said[n]}
+    for revision, words in history.items():
+        model = {t: {name for other, name in words if other == t} for t, _ in words}
+        past, fresh = engine.as_of(revision), Engine.memory()
+        snapshot = past.snapshot()
         fresh.add(model, "all at once")
         assert held(snapshot) == model
         assert snapshot.size == len(model)
         assert snapshot.schema.properties == fresh.snapshot().schema.properties
         assert typed_links(snapshot) == typed_links(fresh.snapshot())
+        entries = (each for each in past.history().entries() if not each.withdrawn)
+        assert {(each.triple, each.added.source): each.confidence for each in entries} == words
+        since = choose.randrange(revision + 1)
+        pairs = {key: (history[since].get(key), words.get(key)) for key in history[since] | words}
+        shifts = {shift[:2]: shift[2:] for shift in past.history().shifts(since)}
+        assert shifts == {key: pair for key, pair in pairs.items() if pair[0] != pair[1]}
+    assert engine.verify().intact
+
+
+@pytest.mark.parametrize(
+    ("moment", "revision"),
+    [
+        *(("2", 2), ("2026-03-04", 2), ("2026-03-05T00:00", 2), ("2026-03-04 09:00", 1)),
+        *(("2026-03-05T00:30-01:00", 3), (datetime(2030, 1, 1, tzinfo=UTC), 3)),
+    ],
+)
+def test_a_date_means_the_last_revision_by_then(moment, revision):
+    times = (datetime(2026, 3, *each, tzinfo=UTC) for each in ((4, 9), (4, 23), (5, 1)))
+    engine = Engine.memory(clock=times.__next__)
+    for name in "abc":
+        engine.add([triple(name, "p", "o")], name)
+    assert len(engine.as_of(moment)) == revision
 
 
 def typed_links(snapshot):

@@ -43,7 +43,9 @@ def of_store(
         counted(overrides, "gate was", "gates were") + " overridden." if overrides else "",
     ]
     findings = [*filter(None, to_review)]
-    strands = [*_recorded(engine, files), *_disputed(dissent, files)] or _samples(engine, files)
+    strands = [*_recorded(engine, files), *_disputed(engine, dissent, files)] or _samples(
+        engine, files
+    )
     return Topic(
         f"The store {engine.path.name}" if engine.path else "The store",
         "warn" if findings else "good",
@@ -57,7 +59,7 @@ def of_store(
 def of_answer(engine: Engine, saved: SavedAnswer, files: Sequence[SourceState]) -> Topic:
     result = replay(engine, saved)
     chains = chains_of(engine, outermost(saved.facts)[:_MOST_CHAINS])
-    today = "the answer, or its evidence, differs" if result.differs_today else "it is the same"
+    today = "the answer or its evidence differs" if result.differs_today else "it is the same"
     changes = [
         *(f"+ {row_text(row)}" for row in result.added),
         *(f"- {row_text(row)}" for row in result.removed),
@@ -96,7 +98,13 @@ def of_track(engine: Engine, name: str, rulings: Sequence[Ruling]) -> Topic:
     track, outcomes = tracks[-1], Counter(ruling.outcome for ruling in rulings)
     is_blocked = track.text(AKH.status) == BLOCKED
     findings = [f"Blocked: {cause.value}" for cause in track.terms(AKH.blockedBecause)]
-    findings += (f"Gates {outcome}: {count}." for outcome, count in outcomes.items())
+    findings += (
+        f"{each.transition} was overridden by {each.actor}: {quoted(each.reason or '')}"
+        for each in rulings
+        if each.outcome == "overridden"
+    )
+    tally = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items())
+    findings.append(f"At its gates: {tally or 'nothing yet'}.")
     rows = [
         (place_of(claim), *(claim.text(p) for p in (AKH.wording, AKH.verdict, AKH.reason)))
         for _, claim in claims
@@ -156,10 +164,12 @@ def _recorded(engine: Engine, files: Sequence[SourceState]) -> Iterator[Strand]:
             yield from _down(Node(name, answer.question, name), chain, files)
 
 
-def _disputed(dissent: Sequence[Dissent], files: Sequence[SourceState]) -> Iterator[Strand]:
-    for row in dissent:
+def _disputed(
+    engine: Engine, dissent: Sequence[Dissent], files: Sequence[SourceState]
+) -> Iterator[Strand]:
+    for row in dissent[: _MOST_ANSWERS * _SAMPLES]:
         claim = Node(row[:2], f"{row.subject}: {row.predicate}", "disputed", "warn")
-        yield claim, Node(row.fact, " | ".join(row[:3]), row.fact or ""), _source(row.source, files)
+        yield from _down(claim, chain_of(engine, row.fact), files) if row.fact else ()
 
 
 def _samples(engine: Engine, files: Sequence[SourceState]) -> Iterator[Strand]:
@@ -173,7 +183,12 @@ def _samples(engine: Engine, files: Sequence[SourceState]) -> Iterator[Strand]:
 
 def _grounds(record: Record, claim: Thing) -> Iterator[Strand]:
     ruling, label = claim.text(AKH.verdict) or "", claim.text(AKH.wording) or ""
-    start = Node(claim.node, label, f"{ruling}, {place_of(claim)}", _TONES.get(ruling, "plain"))
+    start = Node(
+        claim.node,
+        label,
+        f"{ruling}, {place_of(claim).rpartition('/')[2]}",
+        _TONES.get(ruling, "plain"),
+    )
     evidence = [record.things[node] for node in claim.terms(AKH.evidence)]
     commit = next(result.text(AKH.commit) for result in record.every(AKH.GroundingResult))
     at = f"at commit {commit[:12]}" if commit else ""

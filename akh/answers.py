@@ -45,13 +45,13 @@ class Script:
             **response.model_dump(include={"choices", "suggestions", "unread"}),
             "row_facts": response.row_facts,
             "revision": response.revision,
-            "as_of": response.revision if self.is_past else None,
-            "earlier": list(earlier) if response.path is Path.DISCOURSE else [],
+            **({"as_of": response.revision} if self.is_past else {}),
+            **({"earlier": list(earlier)} if earlier and response.path is Path.DISCOURSE else {}),
             "fact_count": response.fact_count,
             "facts": [triple.model_dump() for triple in response.triples],
         }
         if not self.archive or response.status is Status.DONE:
-            return answer | {"recorded": None}
+            return answer
         from akh.audit.saved import record_answer
 
         return answer | {"recorded": record_answer(self.archive, json.dumps(answer))}

@@ -130,7 +130,7 @@ def test_replay_confirms_and_shows_what_differs_today(store, akh):
         ('[["Ann"]]', '[["Bob"]]', "rows"),
         ("Rex is Ann", "Rex is Bob", "wording"),
         ('"pets.ttl"', '"vet.csv"', "cited facts"),
-        ('"revision": 1, "as_of"', '"revision": 9, "as_of"', "ends at 1"),
+        ('"revision": 1, "fact', '"revision": 9, "fact', "ends at 1"),
     ],
 )
 def test_a_forged_answer_is_not_confirmed(store, old, new, problem):
@@ -142,7 +142,7 @@ def test_any_answer_of_a_batch_replays(store, akh):
     questions = ["list the dogs", "/detail full", "which of those are older than 4?", "Rex", "Tom"]
     lines = "\n".join(json.dumps({"question": each, "dialogue": 1}) for each in questions)
     done = akh("ask", "--batch", "-", "--record", "--limit", 1, "--grammar", "terse", given=lines)
-    names = [json.loads(line)["recorded"] for line in done.stdout.splitlines()]
+    names = [json.loads(line).get("recorded") for line in done.stdout.splitlines()]
     assert [bool(name) for name in names] == [True, False, True, True, True]
     assert [Audit(store).replay(name).problem for name in names[::2]] == [None] * 3
 

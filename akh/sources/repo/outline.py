@@ -92,6 +92,8 @@ def outline(language: str, source: bytes) -> Outline:
         else:
             at, owner = node.start_byte, _qualifier(source, node.start_byte)
             called.append(_Found(*node.byte_range, kind, text(node), at, owner))
+    taken_from = {each[:2] for each in result.imports if each.member}
+    result.imports = [each for each in result.imports if each.member or each[:2] not in taken_from]
     for found, scope in _nested([*defined.values(), *called]):
         if found.kind in ("call", "method_call"):
             is_qualified = found.kind != "call"

@@ -1,13 +1,13 @@
 """The index from words to things, and back."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
 from kg.provenance import Role
-from kg.terms import Term
-from kg.vocabulary import Naming
+from kg.terms import Term, Triple
+from kg.vocabulary import Naming, naming
 from kg.words import name_key, split_words
 
 _MARK = re.compile(r"\d|^.{1,3}$|^[ivx]+$")
@@ -39,6 +39,31 @@ class Names(Protocol):
 
         A blank node without a label is left out.
         """
+
+
+def own_name(term: Term) -> str:
+    """The text under which a term is indexed: a literal's own, or an IRI's local name."""
+    return term.value if term.is_literal else term.local_name
+
+
+def best_labels(
+    facts: Iterable[Triple], vocabulary: Callable[[list[Term]], Iterable[Term]]
+) -> dict[Term, str]:
+    """The label to show, of those that the facts give. `vocabulary` picks classes and properties.
+
+    Their local names, if they are words, serve an English sentence better than foreign labels.
+    """
+    best: dict[Term, tuple[tuple[object, ...], str]] = {}
+    for subject, predicate, label in facts:
+        how, language = naming(predicate), language_rank(label.language)
+        rank = (language[0] > 2, how, language)
+        better = subject not in best or rank < best[subject][0]
+        if better and how is not Naming.ALIAS and label.value.strip():
+            best[subject] = rank, label.value
+    foreign = [t for t, (rank, _) in best.items() if rank[0] and name_key(t.local_name).isalpha()]
+    for term in vocabulary(foreign) if foreign else ():
+        del best[term]
+    return {term: label for term, (_, label) in best.items()}
 
 
 def language_rank(language: str | None) -> tuple[int, str]:

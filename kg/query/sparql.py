@@ -22,20 +22,21 @@ from kg.query.scales import operand
 from kg.query.scopes import certain, computed, is_paged, required
 from kg.query.sparql_select import Select
 from kg.query.sparql_values import Name, comparison, constant
-from kg.terms import XSD, Term
+from kg.terms import XSD, Sort, Term
 
 Names = Mapping[Var, Name]
 
 
-def to_sparql(query: Query) -> str | None:
+def to_sparql(query: Query, *, merged: bool = False) -> str | None:
     """The query's text, or None when SPARQL cannot say it.
 
     That is when it names a blank node, or when a Maybe within a Maybe uses a variable from
-    outside both that the outer one does not bind.
+    outside both that the outer one does not bind. `merged` is for a default graph that may give a
+    fact once for each of its parts that has it.
     """
     if any(term.is_blank for term in query.terms):
         return None
-    writer = _Writer()
+    writer = _Writer(merged)
     try:
         text = writer.select(query, writer.named(query.names, [query], {}), nested=False)
     except _UnsayableError:
@@ -58,7 +59,8 @@ class _Outside(NamedTuple):
 class _Writer:
     """Gives each variable a name of its own, since engines differ in what a scope hides."""
 
-    def __init__(self) -> None:
+    def __init__(self, merged: bool) -> None:
+        self._merged = merged
         self._used: set[str] = set()
 
     def fresh(self, stem: str) -> str:
@@ -77,7 +79,7 @@ class _Writer:
     def select(self, query: Query, outer: Names, *, nested: bool) -> str:
         inner = self.named(query.variables, query.where, {v: outer[v] for v in query.selected})
         body = self._group(Group(query.where, query.filters), inner, _Outside())
-        return Select(query, inner, outer, self.fresh).around(body, nested=nested)
+        return Select(query, inner, outer, self.fresh, self._merged).around(body, nested=nested)
 
     def _group(self, group: Group, names: Names, outside: _Outside) -> str:
         clauses = required(group.where)
@@ -181,7 +183,11 @@ def _test(test: OneOf | InLanguage | Compare | Differs | Bound, names: Names) ->
     var = names[test.var].text
     match test:
         case OneOf(_, terms):
-            return " || ".join(f"sameTerm({var}, {term})" for term in terms) or "1 = 0"
+            # Of texts, the two tests mean the same, and Virtuoso's sameTerm is never true.
+            tests = (
+                f"{var} = {t}" if t.sort is Sort.TEXT else f"sameTerm({var}, {t})" for t in terms
+            )
+            return " || ".join(tests) or "1 = 0"
         case InLanguage(_, language):
             return f'!isLiteral({var}) || LCASE(LANG({var})) IN ("", {Term.literal(language)})'
         case Differs(_, other):

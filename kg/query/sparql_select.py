@@ -17,7 +17,9 @@ class Select:
         inner: Mapping[Var, Name],
         outer: Mapping[Var, Name],
         fresh: Callable[[str], str],
+        merged: bool,
     ) -> None:
+        self._merged = merged
         self._query = query
         self._inner = inner
         self._outer = outer
@@ -43,7 +45,7 @@ class Select:
             ends.append(f"LIMIT {query.limit}")
         if query.offset:
             ends.append(f"OFFSET {query.offset}")
-        if any(map(_counts_repeats, self._totals)) and _repeats(query.where):
+        if any(map(_counts_repeats, self._totals)) and (self._merged or _repeats(query.where)):
             variables = " ".join(name.text for name in self._inner.values())
             variables = variables or f"(1 AS {self._fresh('one')})"
             body = f"{{ SELECT DISTINCT {variables} WHERE {{ {body} }} }}"
@@ -75,12 +77,17 @@ class Select:
         query = self._query
         for key in query.order:
             if key.var in query.names:
-                value = self._outer[key.var].on(key.scale).guarded
+                value = self._column(key.var).on(key.scale).guarded
             elif query.counts:
                 value = self._total(first_place(key))
             else:
                 value = self._inner[key.var].on(key.scale).guarded
             yield sort_key(value, key.scale, descending=key.descending)
+
+    def _column(self, var: Var) -> Name:
+        """Virtuoso does not take a total's name within an expression."""
+        totals = (self._total(each) for each in self._totals if each.name == var and self._merged)
+        return self._outer[var]._replace(text=next(totals, self._outer[var].text))
 
     def _tie_breaks(self) -> Iterable[str]:
         things = {part for c in self._query.where if isinstance(c, Pattern) for part in c[:2]}

@@ -10,7 +10,7 @@ from kg.terms import Term
 _SEARCHES = {Op.CONTAINS: "CONTAINS", Op.STARTS: "STRSTARTS", Op.ENDS: "STRENDS"}
 _HIGHEST, _LOWEST = 'xsd:double("INF")', 'xsd:double("-INF")'
 _ESCAPE = re.compile(r"\\\\([uU])|\\u(....)|\\.")
-_NO_VALUE = "1/0"  # an error leaves a variable unbound
+_NO_VALUE = 'xsd:double("")'  # an error leaves a variable unbound; 1/0 would stop Virtuoso
 
 
 class Expression(NamedTuple):

@@ -3,11 +3,17 @@
 import re
 from collections.abc import Iterable
 
+from kg.errors import StoreError
 from kg.provenance import term_hash
 from kg.store.database import Database, listed
 from kg.store.layout import KEY_LENGTH
 from kg.terms import Term
 from kg.words import name_key
+
+
+class _Terms(dict[int, Term]):
+    def __missing__(self, number: int) -> Term:
+        raise StoreError("a term is missing: the store was purged just now, or is not intact")
 
 
 def ids_of(db: Database, terms: Iterable[Term]) -> dict[Term, int]:
@@ -25,7 +31,7 @@ def terms_of(db: Database, ids: Iterable[int]) -> dict[int, Term]:
         "SELECT t.id, t.text FROM json_each(?) j CROSS JOIN term t ON t.id = j.value",
         listed(set(ids)),
     )
-    return {number: Term(text) for number, text in rows}
+    return _Terms({number: Term(text) for number, text in rows})
 
 
 def subjects_of(db: Database, identifier: str) -> list[Term]:
@@ -35,11 +41,6 @@ def subjects_of(db: Database, identifier: str) -> list[Term]:
     low = int(identifier[18:], 16) << 8
     texts = db.column("SELECT text FROM term WHERE hash BETWEEN ? AND ?", low, low + 255)
     return list(map(Term, texts))
-
-
-def own_name(term: Term) -> str:
-    """The text under which a term is indexed: a literal's own, or an IRI's local name."""
-    return term.value if term.is_literal else term.local_name
 
 
 def indexed_key(text: str) -> str:

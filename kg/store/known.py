@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from kg.names import own_name
 from kg.provenance import Role, term_hash
 from kg.statements import Holder
 from kg.store.database import Database, listed
-from kg.store.dictionary import indexed_key, own_name
+from kg.store.dictionary import indexed_key
 from kg.store.layout import SORTS
 from kg.store.view import View
 from kg.terms import Sort, Term

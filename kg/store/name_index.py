@@ -8,13 +8,13 @@ import string
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from kg.names import Match, language_rank
+from kg.names import Match, best_labels, language_rank, own_name
 from kg.provenance import Role
 from kg.store.database import Database, listed
-from kg.store.dictionary import ids_of, indexed_key, own_name
+from kg.store.dictionary import ids_of, indexed_key
 from kg.store.layout import SORTS
 from kg.store.view import View
-from kg.terms import Sort, Term
+from kg.terms import Sort, Term, Triple
 from kg.vocabulary import CLASS_CLASSES, PROPERTY_CLASSES, Naming, naming
 from kg.words import name_key
 
@@ -30,7 +30,8 @@ class NameIndex:
         self._db = db
         self._holds = view.holds()
         labels = {term: how for term in properties if (how := naming(term)) is not None}
-        self._namings = {number: labels[term] for term, number in ids_of(db, labels).items()}
+        self._predicates = {number: term for term, number in ids_of(db, labels).items()}
+        self._namings = {number: labels[term] for number, term in self._predicates.items()}
         self._is_label = f"a.p IN ({','.join(map(str, self._namings))})"
 
     def find(self, texts: Iterable[str]) -> dict[str, list[Match]]:
@@ -84,34 +85,20 @@ class NameIndex:
                 WHERE {self._is_label} AND +a.o % {SORTS} > {Sort.BLANK} AND {self._holds}""",
             listed(ids.values()),
         )
-        best: dict[int, tuple[tuple[object, ...], str]] = {}
-        for subject, predicate, text in rows:
-            label, how = Term(text), self._namings[predicate]
-            language = language_rank(label.language)
-            rank = (language[0] > 2, how, language)
-            better = subject not in best or rank < best[subject][0]
-            if better and how is not Naming.ALIAS and label.value.strip():
-                best[subject] = rank, label.value
-        foreign = [number for number, (rank, _) in best.items() if rank[0]]
-        for number in self._vocabulary(foreign):
-            del best[number]
-        return labels | {term: best[number][1] for term, number in ids.items() if number in best}
+        by_id = {number: term for term, number in ids.items()} | self._predicates
+        facts = (Triple(by_id[s], by_id[p], Term(text)) for s, p, text in rows)
+        return labels | best_labels(facts, self._vocabulary)
 
-    def _vocabulary(self, numbers: list[int]) -> list[int]:
-        """The classes and properties among these whose local names are words.
-
-        Such a name serves an English sentence better than a label in another language.
-        """
-        if not numbers:
-            return []
-        rows = self._db.run(
-            f"""SELECT DISTINCT t.id, t.text FROM json_each(?) j
+    def _vocabulary(self, terms: list[Term]) -> list[Term]:
+        """The classes and properties among these."""
+        texts = self._db.column(
+            f"""SELECT DISTINCT t.text FROM json_each(?) j
                 CROSS JOIN term t ON t.id = j.value CROSS JOIN assertion a ON a.s = t.id
                 WHERE a.o IN (SELECT value FROM json_each(?)) AND {self._holds}""",
-            listed(numbers),
+            listed(ids_of(self._db, terms).values()),
             listed(ids_of(self._db, CLASS_CLASSES | PROPERTY_CLASSES).values()),
         )
-        return [number for number, text in rows if name_key(Term(text).local_name).isalpha()]
+        return list(map(Term, texts))
 
     def _terms(self, keys: Iterable[str]) -> list[tuple[int, Term]]:
         rows = self._db.run(

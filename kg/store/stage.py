@@ -9,10 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
+from kg.names import own_name
 from kg.provenance import Derivation, term_hash
 from kg.statements import Statement
 from kg.store.database import Database
-from kg.store.dictionary import indexed_key, own_name
+from kg.store.dictionary import indexed_key
 from kg.store.layout import LONGEST_NAME, SORTS
 from kg.store.sources import Action, Origin, State
 from kg.terms import Term, Triple

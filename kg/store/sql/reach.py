@@ -1,9 +1,10 @@
 """A Reach: which pairs it joins, in SQL, and afterwards by which chains of facts."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable
 
 from kg.query import OneOf, Reach, Var
+from kg.query.chains import shortest_chains
 from kg.store.database import listed
 from kg.store.sql.statement import Block, Column, Statement, word
 from kg.terms import Term
@@ -80,23 +81,10 @@ def chains(
 ) -> dict[tuple[int, int], list[str]]:
     """For each near and far end, the words of a shortest chain from subject to object."""
     reach, forward = statement.reaches[table]
-    wanted = defaultdict(set)
-    for near, far in pairs:
-        wanted[near].add(far)
-    links = _links(statement, _steps(statement, reach, forward), wanted)
-    found = {}
-    for near, fars in wanted.items():
-        came_by = _search(links, near, fars)
-        for far in fars:
-            # Facts about code may have changed since the pair was found.
-            chain, here = [], far
-            while here in came_by:
-                here, fact = came_by[here]
-                chain.append(fact)
-                if here == near:
-                    break
-            found[near, far] = chain[::-1] if forward else chain
-    return found
+    wanted = list(pairs)
+    links = _links(statement, _steps(statement, reach, forward), {near for near, _ in wanted})
+    found = shortest_chains(wanted, links)
+    return found if forward else {pair: chain[::-1] for pair, chain in found.items()}
 
 
 def _links(
@@ -117,17 +105,3 @@ def _links(
     for here, there, fact in statement.db.run(sql, listed(starts)):
         links[here].append((there, fact))
     return links
-
-
-def _search(links: _Links, near: int, fars: set[int]) -> dict[int, tuple[int, str]]:
-    """Breadth first, until all are found: the term and the fact that led to each term."""
-    came_by: dict[int, tuple[int, str]] = {}
-    queue, missing = deque([near]), len(fars)
-    while queue and missing:
-        here = queue.popleft()
-        for there, fact in links[here]:
-            if there not in came_by:
-                came_by[there] = here, fact
-                queue.append(there)
-                missing -= there in fars
-    return came_by

@@ -1,0 +1,95 @@
+"""Names on a server. The cache knows how they are spelt, and the server what they name."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from kg.names import Match, Names, best_labels, language_rank, own_name
+from kg.provenance import Role
+from kg.query import OneOf, Pattern, Query, Var
+from kg.remote.rows import Rows
+from kg.remote.supports import pieces
+from kg.terms import Term, Triple
+from kg.vocabulary import CLASS_CLASSES, PROPERTY_CLASSES, RDF, RDFS, Naming, naming
+from kg.words import name_key
+
+_S, _P, _O = Var("s"), Var("p"), Var("o")
+_MOST_FACTS = 10_000  # for one piece of a list of terms
+_REMEMBERED = 50_000  # labels
+
+
+class RemoteNames:
+    def __init__(self, rows: Rows, spellings: Names, properties: Iterable[Term]) -> None:
+        self._rows = rows
+        self._spellings = spellings
+        known = set(properties)
+        self._predicates = tuple(sorted(p for p in known if naming(p) is not None))
+        self._own = {RDFS.label, RDF.value} - known  # the cache's words, and not the graph's
+        self._labels: dict[Term, str | None] = {}
+
+    def find(self, texts: Iterable[str]) -> dict[str, list[Match]]:
+        wanted = list(dict.fromkeys(texts))
+        cached = self._spellings.find(wanted)
+        terms = {
+            m.term for each in cached.values() for m in each if not m.term.is_blank
+        } - self._own
+        guesses = {term for text in wanted if text not in cached for term in _as_stored(text)}
+        for some in pieces(sorted(guesses)):
+            query = Query((_O,), (Pattern(_S, _P, _O),), (OneOf(_O, tuple(some)),))
+            terms.update(term for (term,) in self._rows.of(query) if term)
+        matches = [
+            Match(
+                t,
+                own_name(t),
+                Naming.VALUE if t.is_literal else Naming.LOCAL_NAME,
+                Role.DATA,
+                t.language,
+            )
+            for t in terms
+        ]
+        for thing, predicate, text in self._facts(_O, [t for t in terms if t.is_literal]):
+            how = naming(predicate) or Naming.PREFERRED
+            matches.append(Match(thing, text.value, how, Role.DATA, text.language))
+        by_key = defaultdict(list)
+        for match in sorted(matches, key=lambda m: (m.naming, language_rank(m.language), m.term)):
+            by_key[name_key(match.name)].append(match)
+        return {text: by_key[name_key(text)] for text in wanted if name_key(text) in by_key}
+
+    def near(self, text: str, limit: int = 5) -> list[str]:
+        return self._spellings.near(text, limit)
+
+    def complete(self, prefix: str, limit: int = 20) -> list[str]:
+        return self._spellings.complete(prefix, limit)
+
+    def labels(self, terms: Iterable[Term]) -> dict[Term, str]:
+        wanted = set(terms)
+        known = self._labels if len(self._labels) < _REMEMBERED else {}
+        if new := [term for term in wanted if not term.is_literal and term not in known]:
+            found = best_labels(self._facts(_S, new), self._vocabulary)
+            known.update({term: found.get(term) for term in new})
+        self._labels = known
+        own = {term: own_name(term) for term in wanted if not term.is_blank}
+        return own | {term: label for term in wanted if (label := known.get(term))}
+
+    def _facts(self, end: Var, terms: Sequence[Term]) -> list[Triple]:
+        """The labels of these things, or the things with these labels."""
+        facts = []
+        for some in pieces(sorted(terms)) if self._predicates else ():
+            tests = (OneOf(end, tuple(some)), OneOf(_P, self._predicates))
+            rows = self._rows.of(Query((_S, _P, _O), (Pattern(_S, _P, _O),), tests, _MOST_FACTS))
+            facts += [Triple(s, p, o) for s, p, o in rows if s and p and o and o.is_literal]
+        self._rows.note(facts)
+        return facts
+
+    def _vocabulary(self, terms: list[Term]) -> list[Term]:
+        kinds = OneOf(_O, tuple(sorted(CLASS_CLASSES | PROPERTY_CLASSES)))
+        queries = (
+            Query((_S,), (Pattern(_S, RDF.type, _O),), (OneOf(_S, tuple(some)), kinds))
+            for some in pieces(terms)
+        )
+        return [term for query in queries for (term,) in self._rows.of(query) if term]
+
+
+def _as_stored(text: str) -> set[Term]:
+    """A server finds a text only exactly, so the usual capitals are tried."""
+    forms = {text, text.lower(), text.upper(), text.title(), text.capitalize()}
+    return {Term.literal(form, language=language) for form in forms for language in (None, "en")}

@@ -1,0 +1,132 @@
+"""A Query's rows from a server, without their supports."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count
+from typing import TypeGuard
+
+from kg.errors import EffortError
+from kg.query import Count, OneOf, Pattern, Query, Scale, Var, to_sparql
+from kg.query.scales import literal_of, value_of
+from kg.query.scopes import computed
+from kg.remote.client import Client
+from kg.remote.results import Values
+from kg.terms import Term, Triple
+
+_SORTED = 500  # rows; a result of no more is put in an order that is the same on any server
+_LONGEST_WAY = 6  # steps to a blank node
+
+Steps = tuple[tuple[Term, bool], ...]  # predicates, and whether each is followed forward
+
+
+class Rows:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._ways: dict[Term, tuple[Term | None, Steps]] = {}  # to blank nodes, from a named one
+        self._numbers = count()
+
+    def of(self, query: Query) -> list[Values]:
+        if any(term.is_blank for term in query.terms):
+            return _page(query, sorted(self._through_blanks(query), key=_key))
+        text = to_sparql(replace(query, limit=None, offset=0), merged=True)
+        if text is None:
+            raise EffortError("SPARQL cannot say this query")
+        select, limit, offset = self._client.select, query.limit, query.offset
+        if query.counts and not query.selected:
+            rows = _page(query, select(text, 1))
+        elif query.order or limit == 1:
+            rows = select(text, limit, offset)
+        else:
+            rows = select(text, None if limit is None else max(limit, _SORTED + 1))
+            if len(rows) <= _SORTED:
+                rows = _page(query, sorted(rows, key=_key))
+            else:
+                rows = select(text, limit, offset) if offset else rows[:limit]
+        return _with_own_totals(query, rows)
+
+    def note(self, triples: Iterable[Triple]) -> None:
+        """SPARQL cannot name a blank node, so the way to each is remembered."""
+        for s, p, o in triples:
+            for node, other, forward in ((o, s, True), (s, o, False)):
+                if node.is_blank and node not in self._ways:
+                    start, steps = self._ways.get(other, (None if other.is_blank else other, ()))
+                    is_far = len(steps) == _LONGEST_WAY
+                    step = ((p, forward),)
+                    self._ways[node] = (None, step) if is_far else (start, steps + step)
+
+    def _through_blanks(self, query: Query) -> set[Values]:
+        """Fetches the matches by the ways to the blank nodes, and does the rest here."""
+        patterns = [clause for clause in query.where if isinstance(clause, Pattern)]
+        is_flat = len(patterns) == len(query.where) and not query.order
+        if not is_flat or not all(isinstance(c, Var | Count) for c in query.select):
+            raise EffortError("a SPARQL server cannot be asked about a blank node")
+        blanks = {term: self._fresh() for each in patterns for term in each if _is_blank(term)}
+        where = tuple(Pattern(*(blanks[p] if _is_blank(p) else p for p in c)) for c in patterns)
+        filters = (*query.filters, *(OneOf(var, (term,)) for term, var in blanks.items()))
+        variables = (*query.variables, *blanks.values())
+        matches = self._matches(Query(variables, where, filters))
+        groups = Counter(tuple(m[variables.index(var)] for var in query.selected) for m in matches)
+        if query.counts and not query.selected:
+            groups[()] = len(matches)
+        return {
+            tuple(
+                key[query.selected.index(c)] if isinstance(c, Var) else literal_of(size)
+                for c in query.select
+            )
+            for key, size in groups.items()
+        }
+
+    def _matches(self, query: Query) -> set[Values]:
+        lists = (f for f in query.filters if isinstance(f, OneOf) and any(map(_is_blank, f.terms)))
+        if (test := next(lists, None)) is None:
+            if any(term.is_blank for term in query.terms):
+                raise EffortError("a SPARQL server cannot be asked about a blank node")
+            return set(self.of(query))
+        others = tuple(each for each in query.filters if each is not test)
+        named = OneOf(test.var, tuple(term for term in test.terms if not term.is_blank))
+        found = self._matches(replace(query, filters=(*others, named))) if named.terms else set()
+        starts: dict[tuple[Steps, bool], list[Term]] = defaultdict(list)
+        for start, steps in filter(None, map(self._ways.get, test.terms)):
+            starts[steps, start is None] += filter(None, [start])
+        column, wanted = query.select.index(test.var), set(test.terms)
+        for (steps, _), terms in starts.items():
+            nodes = [*(self._fresh() for _ in steps), test.var]
+            way = (
+                Pattern(a, p, b) if forward else Pattern(b, p, a)
+                for a, (p, forward), b in zip(nodes, steps, nodes[1:], strict=False)
+            )
+            filters = (*others, OneOf(nodes[0], tuple(terms))) if terms else others
+            near = self._matches(replace(query, where=(*way, *query.where), filters=filters))
+            found |= {match for match in near if match[column] in wanted}
+        return found
+
+    def _fresh(self) -> Var:
+        return Var(f"blank{next(self._numbers)}")
+
+
+def _is_blank(part: object) -> TypeGuard[Term]:
+    return isinstance(part, Term) and part.is_blank
+
+
+def _key(row: Values) -> list[str]:
+    return [term or "" for term in row]
+
+
+def _page(query: Query, rows: list[Values]) -> list[Values]:
+    return rows[query.offset :][: query.limit]
+
+
+def _with_own_totals(query: Query, rows: list[Values]) -> list[Values]:
+    """Servers write 3 as 3.0, 3E0 or 3.0e+00."""
+    scales = [computed([query]).get(name) for name in query.names]
+    if not any(scales):
+        return rows
+    return [tuple(map(_total, row, scales)) for row in rows]
+
+
+def _total(term: Term | None, scale: Scale | None) -> Term | None:
+    if term is None or scale is None:
+        return term
+    value = value_of(term.value, scale)
+    return None if value is None else literal_of(value)

@@ -1,0 +1,86 @@
+"""The Snapshot of a server. Unlike a store's, it sees the server's facts change."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import cast
+
+from kg.names import Names
+from kg.provenance import Fact, Source, fact_id
+from kg.query import Count, Group, OneOf, Pattern, Query, Row, Var
+from kg.query.rows import Inference
+from kg.remote.citations import Citations
+from kg.remote.client import Client
+from kg.remote.names import RemoteNames
+from kg.remote.rows import Rows
+from kg.remote.supports import Supports, pieces
+from kg.remote.survey import Survey
+from kg.terms import Term, Triple
+
+_S, _P, _O = Var("s"), Var("p"), Var("o")
+_REMEMBERED = 200_000  # facts
+
+
+class RemoteSnapshot:
+    def __init__(self, client: Client, survey: Survey, spellings: Names) -> None:
+        self._rows = Rows(client)
+        self._survey = survey
+        self._citations = Citations(client, survey.dataset)
+        self._seen: set[Triple] = set()  # in results, and so known to hold
+        self.schema = survey.schema
+        self.names: Names = RemoteNames(self._rows, spellings, survey.schema.properties)
+        self.revision = max((each.revision for each in survey.dataset.sources.values()), default=0)
+
+    @cached_property
+    def size(self) -> int:
+        if self._survey.is_whole:
+            return self._survey.facts
+        [row] = self.run(Query((Count(Var("n")),), (Pattern(_S, _P, _O),)))
+        return int(row.values[0].value)
+
+    def sources(self) -> list[Source]:
+        exported = sorted(self._survey.dataset.sources.values(), key=lambda each: each.name)
+        return exported or [self._citations.endpoint]
+
+    def run(self, query: Query) -> list[Row]:
+        rows = cast(list[tuple[Term, ...]], self._rows.of(query))
+        if any(isinstance(column, Count) for column in query.select):
+            return [Row(values, ()) for values in rows]
+        bindings = [dict[Var, Term | None](zip(query.names, row, strict=True)) for row in rows]
+        supports, group = Supports(self._rows), Group(query.where, query.filters)
+        if not query.counts and set(query.selected) == set(query.variables):
+            found = [[way] for way in supports.ways(group, bindings)]
+        else:
+            found = supports.of(group, query.selected, bindings)
+        if len(self._seen) > _REMEMBERED:
+            self._seen = set()
+        self._remember(triple for ways in found for way in ways for triple in way)
+        return [Row(row, tuple(filter(None, ways))) for row, ways in zip(rows, found, strict=True)]
+
+    def facts(self, triples: Iterable[Triple]) -> dict[Triple, Fact]:
+        wanted, seen = list(dict.fromkeys(triples)), self._seen
+        unseen = defaultdict(list)
+        for triple in wanted:
+            if triple not in seen:
+                unseen[triple.predicate].append(triple.subject)
+        found = {
+            Triple(row.values[0], predicate, row.values[1])
+            for predicate, subjects in unseen.items()
+            for some in pieces(subjects)
+            for row in self.run(
+                Query((_S, _O), (Pattern(_S, predicate, _O),), (OneOf(_S, (*some,)),))
+            )
+        }
+        return self._citations.of([each for each in wanted if each in seen or each in found])
+
+    def fact(self, identifier: str, /) -> Fact | None:
+        """Only one that a recent answer has cited, since a server knows no ids."""
+        found = self.facts(each for each in self._seen.copy() if fact_id(each) == identifier)
+        return next(iter(found.values()), None)
+
+    def _remember(self, triples: Iterable[Triple]) -> None:
+        for triple in triples:
+            if isinstance(triple, Inference):
+                self._remember(triple.premises)
+            else:
+                self._seen.add(triple)

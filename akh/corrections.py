@@ -1,16 +1,23 @@
 """Taking back what a source said, or erasing it, and saying what came of that."""
 
+from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from akh.audit.records import records
+from akh.audit.saved import answer_in
 from akh.audit.uses import uses
 from akh.audit.why import chain_of, tree
 from akh.facts import AKH
 from dialogue.english.text import series
-from kg import Engine, InputError, NotFoundError, Term
+from kg import Engine, InputError, NotFoundError, Source, Term
+from kg.names import own_name
 from kg.paths import real_path
 from kg.text import one_line
-from kg.words import counted
+from kg.words import counted, name_key, split_words
+
+_SHORTEST_NAME = 4  # letters
+_LONGEST_NAME = 20  # words
 
 
 def retract_fact(engine: Engine, identifier: str, reason: str) -> str:
@@ -22,49 +29,73 @@ def retract_fact(engine: Engine, identifier: str, reason: str) -> str:
 
 
 def retract_source(engine: Engine, given: str, reason: str) -> str:
-    source, before = source_named(engine, given), len(engine)
+    source, before = source_named(engine, given).name, len(engine)
     if source not in (each.name for each in engine.snapshot().sources()):
         raise InputError(f"{source} has been withdrawn already")
     revision = engine.withdraw(source, reason=_given(reason))
     said = f"Withdrew {one_line(source)} in revision {revision}."
     size = f"The graph holds {counted(len(engine), 'fact')}, down from {before:,}."
-    return "\n".join([f"{said} {size}", *_relied_on(engine, source)])
+    return "\n".join([said + f" {size}" * (len(engine) < before), *_relied_on(engine, source)])
 
 
-def purge_source(engine: Engine, given: str, reason: str) -> str:
+def purge_source(engine: Engine, given: str, reason: str, dry_run: bool = False) -> str:
     """Recorded answers quote what they cite, so those that cite the source go with it."""
     source = source_named(engine, given)
-    quoting = [
-        record.change.source
-        for record in records(engine.history())
-        for answer in record.every(AKH.RecordedAnswer)
-        if Term.mint("source", source) in answer.terms(AKH.citesSource)
-    ]
-    report = engine.purge(source, *quoting, reason=_given(reason))
-    if report.revision is None:
-        return f"{one_line(source)} was purged already. The store's file has been rewritten."
-    erased = counted(report.erased, "assertion")
-    lines = [f"Purged {source} in revision {report.revision}: {erased} erased."]
-    lines += [f"That includes the recorded answers that cited it: {series(quoting)}."] * bool(
-        quoting
-    )
-    lines += (
-        f"{other} has also stated {count:,} of its facts, and still has them on record."
-        for other, count in report.elsewhere.items()
-    )
-    lines.append(
-        "Its name is kept. The file that it came from, and any export or backup, are untouched."
-    )
+    name, path = source.name, f" ({source.path})" if source.path else ""
+    citing, echoing = _answers_about(engine, name)
+    if dry_run:
+        lines = [f"Dry run: a purge would erase all that {name}{path} ever said."]
+    elif (report := engine.purge(name, *citing, reason=_given(reason))).revision is None:
+        lines = [f"{name} was purged already. The store's file has been rewritten."]
+    else:
+        erased = counted(report.erased, "assertion")
+        lines = [f"Purged {name}{path} in revision {report.revision}: {erased} erased."]
+        lines += (
+            f"{other} has also stated {count:,} of its facts, and still has them on record."
+            for other, count in report.elsewhere.items()
+        )
+    if citing:
+        lines.append(f"That includes the recorded answers that cite it: {series(citing)}.")
+    if echoing:
+        lines.append(
+            "These recorded answers do not cite it, but have words that only it had. They are"
+            f" kept, unless you purge them too: {series(echoing)}."
+        )
+    lines.append("Its name is kept, and its own file, exports and backups are untouched.")
     return "\n".join(map(one_line, lines))
 
 
-def source_named(engine: Engine, given: str) -> str:
+def _answers_about(engine: Engine, source: str) -> tuple[list[str], list[str]]:
+    """The recorded answers that cite a source, and the others that have its names or values."""
+    history, citing, others = engine.history(), [], {}
+    for record in records(history):
+        if (answer := answer_in(record)) and record.change.source != source:
+            [thing, *_] = record.every(AKH.RecordedAnswer)
+            if Term.mint("source", source) in thing.terms(AKH.citesSource):
+                citing.append(record.change.source)
+            else:
+                others[record.change.source] = [answer.question, answer.text, *answer.earlier]
+    terms = history.own_terms(source) if others else ()
+    keys = {key for t in terms if len(key := name_key(own_name(t))) >= _SHORTEST_NAME}
+    return citing, [name for name, texts in others.items() if not keys.isdisjoint(_phrases(texts))]
+
+
+def _phrases(texts: list[str]) -> Iterator[str]:
+    for words in map(split_words, texts):
+        for start, length in product(range(len(words)), range(1, _LONGEST_NAME + 1)):
+            yield name_key(" ".join(words[start : start + length]))
+
+
+def source_named(engine: Engine, given: str) -> Source:
     """By its name, or by the path of its file."""
-    sources = [state.source for state in engine.snapshot().states.values()]
-    named = [each.name for each in sources if each.name == given]
-    if found := named or [s.name for s in sources if s.path and Path(s.path) == real_path(given)]:
-        return found[0]
-    raise NotFoundError(f"there is no source called {given}; akh audit sources lists them")
+    sources, path = [state.source for state in engine.snapshot().states.values()], real_path(given)
+    found = [s for s in sources if s.name == given or (s.path and Path(s.path) == path)]
+    if len(found) > 1:
+        choice = series([each.path or each.name for each in found], "or")
+        raise InputError(f"{given} may be {choice}; give the whole path")
+    if not found:
+        raise NotFoundError(f"there is no source called {given}; akh audit sources lists them")
+    return found[0]
 
 
 def _given(reason: str) -> str:

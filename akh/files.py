@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -59,12 +61,28 @@ def write_text(path: Path, text: str) -> None:
 
 
 @contextmanager
-def new_file(path: Path) -> Iterator[BinaryIO]:
+def output_file(path: Path) -> Iterator[BinaryIO]:
+    """Where a user has asked for output: a file, a link to one, a pipe, a device, or - ."""
+    if str(path) == "-":
+        yield sys.stdout.buffer
+        return
+    try:
+        is_special = path.exists() and not path.is_file()
+        with path.open("wb") if is_special else new_file(path.resolve(), keep_mode=True) as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"it cannot be written: {error.strerror or error}", str(path)) from error
+
+
+@contextmanager
+def new_file(path: Path, *, keep_mode: bool = False) -> Iterator[BinaryIO]:
     """All or nothing. A link in the file's place is replaced, and not followed."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     try:
         with draft.open("xb") as file:
+            if keep_mode and path.exists():
+                shutil.copymode(path, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())

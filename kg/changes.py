@@ -65,6 +65,7 @@ class Verification:
     failed_at: int | None = None  # the first revision that fails, if the fault is in one
     anchored_at: int | None = None  # the revision that has the hash which was given
     purged: tuple[str, ...] = ()  # sources whose erased content could not be checked
+    unchained: tuple[tuple[str, int], ...] = ()  # sources with the code role, and their sizes
 
     @property
     def intact(self) -> bool:

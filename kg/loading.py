@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from kg.errors import InputError
-from kg.exchange.restore import Restoration, is_export
+from kg.exchange.restore import Restoration, is_export, refuse_if_reordered
 from kg.provenance import Derivation
 from kg.readers.delimited import read_delimited
 from kg.readers.files import InputFile
@@ -122,6 +122,8 @@ class _Load:
         elif not self._add(each, chain(first, statements)):
             hint = "; --format json reads plain records" * (each.file.suffix == ".json")
             each.file.notes.warnings.append(f"it holds no statements{hint}")
+        else:
+            refuse_if_reordered(self._stage, each.file)
 
     def _stage_tables(self) -> list[Request]:
         tables = [(each, table) for each in self.inputs for table in each.tables]

@@ -7,15 +7,18 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from akh.audit.conflicts import Dissent, conflicts
 from akh.audit.gates import Ruling, gates
+from akh.audit.records import records
 from akh.audit.replay import Replay, replay
+from akh.audit.report.parts import Report
 from akh.audit.revisions import Difference, LogLine, diff, log
 from akh.audit.saved import find_answer
 from akh.audit.sources import SourceState, sources
 from akh.audit.uses import Use, uses
 from akh.audit.why import Chain, chain_of, chains_of
+from akh.facts import AKH
 from akh.stores import ANSWER
 from dialogue.rendering import outermost
-from kg import Engine, StoreError, Verification
+from kg import Engine, NotFoundError, Role, StoreError, Verification
 from kg.moments import Moment
 from kg.store.chain import FIRST_HASH
 
@@ -56,7 +59,8 @@ class Audit:
     def why(self, given: str) -> list[Chain]:
         """Of a fact, by its id; or of each fact behind a recorded or a saved answer."""
         if given.startswith(ANSWER) or given.lower().endswith(".json"):
-            return chains_of(self._engine, outermost(find_answer(self._engine, given).facts))
+            saved = find_answer(self._engine, given)
+            return chains_of(self._engine, outermost(saved.facts), saved.revision)
         return [chain_of(self._engine, given)]
 
     @_of_a_sound_store
@@ -76,8 +80,17 @@ class Audit:
         return diff(self._engine, old, new)
 
     @_of_a_sound_store
-    def gates(self) -> list[Ruling]:
-        return gates(self._engine.history())
+    def gates(self, track: str | None = None) -> list[Ruling]:
+        history = self._engine.history()
+        tracks = (each for record in records(history) for each in record.every(AKH.Track))
+        if track and track not in (each.node.local_name for each in tracks):
+            raise NotFoundError(f"the store has no record of a track called {track}")
+        return [ruling for ruling in gates(history) if track in (None, ruling.track)]
+
+    def purged_records(self) -> list[str]:
+        """Answers and tracks' files that `uses` and `gates` can no longer see."""
+        changes = self._engine.history().changes
+        return [each.source for each in changes if each.role is Role.RECORD and each.is_purge]
 
     @_of_a_sound_store
     def conflicts(self) -> list[Dissent]:
@@ -91,7 +104,7 @@ class Audit:
     @_of_a_sound_store
     def report(
         self, *, answer: str | Path | None = None, track: str | None = None, head: str | None = None
-    ) -> str:
+    ) -> Report:
         """A page of HTML, on the store unless an answer or a track is given."""
         from akh.audit.report.page import page
 

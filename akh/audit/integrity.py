@@ -32,4 +32,7 @@ def assurance(result: Verification) -> list[str]:
         lines.append(
             one_line(f"Purged, as the log records, and so not checked: {series(result.purged)}.")
         )
-    return [*lines, "Actors and times are self-reported. Facts about code are outside the chain."]
+    if result.unchained:
+        code = series([f"{name} ({counted(size, 'fact')})" for name, size in result.unchained])
+        lines.append(one_line(f"Held as code, outside the chain, and so not checked: {code}."))
+    return [*lines, "Actors and times are self-reported."]

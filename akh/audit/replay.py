@@ -18,6 +18,7 @@ from kg.words import counted
 _CHECKED = {
     "status": "status",
     "interpretation": "reading",
+    "sparql": "query",
     "columns": "columns",
     "rows": "rows",
     "confidence": "confidence",
@@ -26,6 +27,7 @@ _CHECKED = {
     "row_facts": "cited facts",
     "fact_count": "cited facts",
 }
+_NEEDED = ("status", "text", "confidence", "facts")
 _MOST_SHOWN = 20  # rows or facts that differ
 
 Row = list[str | None]
@@ -50,7 +52,7 @@ def replay(engine: Engine, saved: SavedAnswer) -> Replay:
     problem, then = _confirm(engine, saved)
     today = _as_saved(saved, _ask(engine.read_only(), saved, ConversationState()))
     before, after = ({tuple(row): row for row in each.rows} for each in (saved, today))
-    stored = chains_of(engine, (fact for fact in saved.facts if fact.id))
+    stored = chains_of(engine, (fact for fact in saved.facts if fact.id), saved.revision)
     changed = [chain for chain in stored if _has_changed(chain, saved.revision)]
     given = saved.model_fields_set & {"status", "rows", "confidence"}
     return Replay(
@@ -100,13 +102,17 @@ def _confirm(engine: Engine, saved: SavedAnswer) -> tuple[str | None, str | None
     """What is wrong with it, and what akh says at its revision."""
     if saved.revision > (newest := engine.snapshot().revision):
         return f"it is of revision {saved.revision}, and this store ends at {newest}", None
+    if saved.endpoint:
+        return f"it came from the endpoint {saved.endpoint}, which has no history", None
+    if missing := [field for field in _NEEDED if field not in saved.model_fields_set]:
+        return f"it has been trimmed, and lacks {series(missing)}", None
     if saved.cites_code:
         return "it cites facts about code, which have no history in the store", None
     past = engine.as_of(saved.revision)
     then = _as_saved(saved, _ask(past, saved, ConversationState()))
     given = (field for field in _CHECKED if field in saved.model_fields_set)
     wrong = [_CHECKED[field] for field in given if getattr(saved, field) != getattr(then, field)]
-    if not wrong and saved.text and saved.text not in _wordings(past, saved):
+    if not wrong and saved.text not in _wordings(past, saved):
         wrong = ["wording"]
     if not wrong:
         return None, then.text

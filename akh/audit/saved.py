@@ -1,7 +1,7 @@
 """Answers kept as evidence: in a file, or recorded in the store."""
 
-import hashlib
 import json
+import secrets
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -28,6 +28,8 @@ class SavedAnswer(BaseModel):
     status: str = ""
     text: str = ""
     interpretation: str | None = None
+    sparql: str | None = None
+    endpoint: str | None = None
     columns: list[str] = []
     truncated: bool = False
     confidence: float = 0.0
@@ -49,7 +51,7 @@ class SavedAnswer(BaseModel):
 
 def record_answer(engine: Engine, line: str) -> str:
     """Each answer is a source of its own, so that it can be purged alone. Gives its name."""
-    name = ANSWER + hashlib.sha256(line.encode()).hexdigest()[:12]
+    name = ANSWER + secrets.token_hex(6)  # a hash would outlive a purge, and confirm a guess
     statements = _statements(engine, Term.mint("answer", name.replace(":", " ")), line)
     engine.replace({name: list(statements)}, derivation=Derivation.EXTRACTED, role=Role.RECORD)
     return name
@@ -78,9 +80,11 @@ def find_answer(engine: Engine, given: str | Path) -> SavedAnswer:
     """In a file, or by the name under which it was recorded."""
     if not str(given).startswith(ANSWER):
         return _parsed(read_text(Path(given), str(given), _LARGEST), str(given))
-    for version in engine.history().versions(str(given)):
-        if answer := answer_in(Record(*version)):
+    for change, entries in engine.history().versions(str(given)):
+        if answer := answer_in(Record(change, entries)):
             return answer
+        if change.is_purge:
+            raise NotFoundError(f"{given} was purged in revision {change.revision.number}")
     raise NotFoundError(f"no answer is recorded as {given}; akh audit uses lists those that are")
 
 

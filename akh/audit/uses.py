@@ -1,18 +1,22 @@
 """The recorded answers and gate verdicts that relied on a fact or a source."""
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from akh.audit.records import Record, Thing, records
 from akh.audit.saved import answer_in
 from akh.facts import AKH
-from akh.stores import GUESSES, REPO
+from akh.stores import GUESSES, REPO, repository_root
 from kg import Engine, NotFoundError, Role, Term
+from kg.paths import real_path
 from kg.provenance import fact_id
 
 _MOST_PLACES = 5
+_SHORTEST_COMMIT = 7
 _ORIGINS = ("repo", "history", "web")
 
 
@@ -65,7 +69,8 @@ def _target(engine: Engine, given: str) -> _Target:
         key = Term.iri(source.iri).local_name
         return _Target(given, REPO if key == GUESSES else key)
     origin = given if given in _ORIGINS else None
-    return _Target(given, origin, [given, f"commit {given[:7]}"], bool(source or origin))
+    here = os.path.relpath(real_path(given), repository_root(Path.cwd())).replace(os.sep, "/")
+    return _Target(given, origin, [given, here, f"commit {given[:7]}"], bool(source or origin))
 
 
 def _answers(record: Record, target: _Target | None) -> Iterator[Use]:
@@ -102,6 +107,9 @@ def _reliance(record: Record, target: _Target) -> Iterator[str]:
         place = evidence.text(AKH.place) or ""
         if target.has(place) or evidence.text(AKH.origin) == target.origin:
             yield place
+    for commit in (each.text(AKH.commit) or "" for each in record.every(AKH.GroundingResult)):
+        if len(target.name) >= _SHORTEST_COMMIT and commit.startswith(target.name):
+            yield f"the repository at {commit[:12]}"
     yield from filter(target.has, map(place_of, record.every(AKH.Claim)))
     own = (entry.triple for thing in record.things.values() for entry in thing.entries)
     if record.change.source == target.name or target.name in map(fact_id, own):

@@ -105,20 +105,29 @@ def chain_of(engine: Engine, identifier: str) -> Chain:
     )
 
 
-def chains_of(engine: Engine, cited: Iterable[GroundedTriple]) -> list[Chain]:
-    """Of the facts that an answer cites, in its words, and as they stand now."""
+def chains_of(engine: Engine, cited: Iterable[GroundedTriple], revision: int) -> list[Chain]:
+    """Of the facts that an answer of that revision cites, as they stand now.
+
+    A saved answer may have been edited, so a fact that the store has is told in the store's words.
+    """
     history = engine.history()
+    then = snapshot_at(engine, min(revision, history.revision))
 
     def chain(fact: GroundedTriple) -> Chain:
-        premises = [*map(chain, fact.premises)]
-        sources = [
-            *map(_testimony, history.story(fact.id)),
-            *(Testimony(**said.model_dump()) for said in fact.sources if not said.revision),
-        ]
-        is_stated = any(not said.withdrawn for said in sources)
+        story, premises = history.story(fact.id), [*map(chain, fact.premises)]
+        words, sources = (fact.subject, fact.predicate, fact.object), [*map(_testimony, story)]
+        if story:
+            [words] = worded(then, [story[0].triple]).values()
+        else:
+            sources = [Testimony(**each.model_dump()) for each in fact.sources if not each.revision]
+        held = [said.confidence for said in sources if not said.withdrawn]
         return Chain(
-            **fact.model_dump(include={"id", "subject", "predicate", "object", "confidence"}),
-            holds=all(each.holds for each in premises) if premises else is_stated,
+            id=fact.id,
+            subject=words[0],
+            predicate=words[1],
+            object=words[2],
+            holds=all(each.holds for each in premises) if premises else bool(held),
+            confidence=fact.confidence if premises else max(held, default=0.0),
             sources=sources,
             premises=premises,
         )
@@ -147,10 +156,10 @@ def _testimony(entry: Entry) -> Testimony:
 def _branch(chain: Chain) -> _Branch:
     standing = f"{chain.confidence:.2f}" if chain.holds else "no longer holds"
     below = [*map(_branch, chain.premises), *map(_source, chain.sources)]
-    return _Branch(
-        f"{chain.wording} ({chain.id or 'inferred'}, {standing})",
-        below or [_Branch("this store has no record of it")],
-    )
+    if not below:
+        standing = "unknown"
+        below = [_Branch("the store has no record of it up to this revision")]
+    return _Branch(f"{chain.wording} ({chain.id or 'inferred'}, {standing})", below)
 
 
 def _source(said: Testimony) -> _Branch:

@@ -2,10 +2,11 @@
 
 import os
 import shlex
+from collections.abc import Iterator
 from pathlib import Path
 
 from akh.loads import load_files
-from dialogue import Command, Conversation
+from dialogue import Command, Conversation, GroundedTriple
 from dialogue.rendering import render_evidence
 from kg import InputError, NotFoundError
 
@@ -38,7 +39,11 @@ def _why(conversation: Conversation, argument: str) -> str:
             raise InputError(str(error)) from error
     if not last:
         return "There is no answer to explain yet."
-    return render_evidence(last, lambda facts: (f"  {x}" for x in tree(chains_of(engine, facts))))
+
+    def draw(facts: list[GroundedTriple]) -> Iterator[str]:
+        return (f"  {line}" for line in tree(chains_of(engine, facts, last.revision)))
+
+    return render_evidence(last, draw)
 
 
 def _quit(conversation: Conversation, argument: str) -> str:

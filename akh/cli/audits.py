@@ -19,10 +19,11 @@ from akh.audit.revisions import Difference, LogLine
 from akh.audit.sources import SourceState
 from akh.audit.uses import Use
 from akh.cli.common import Json, Store, existing_store, group
-from akh.files import write_text
+from akh.files import output_file
 from akh.tables import Form, as_csv, as_digest, as_json
-from akh.terminal import show, show_unwrapped
+from akh.terminal import show, show_unwrapped, warn
 from kg import InputError
+from kg.words import counted
 
 audits = group("Review the record, without writing to it.\n\nExample: akh audit verify")
 app = group()
@@ -99,6 +100,7 @@ def uses(
         raise InputError("give one fact or one source")
     nothing = "No recorded answer or gate verdict relied on it."
     with _audit(context, store) as audit:
+        _note_purges(audit)
         found = audit.uses(what or source)
         _list(Use._fields, found, format, json, nothing if what or source else "None is recorded.")
 
@@ -135,8 +137,14 @@ def gates(
     Example: akh audit gates
     """
     with _audit(context, store) as audit:
-        found = [ruling for ruling in audit.gates() if track in (None, ruling.track)]
-        _list(Ruling._fields, found, format, json, "The store has no record of such a gate.")
+        _note_purges(audit)
+        _list(
+            Ruling._fields,
+            audit.gates(track),
+            format,
+            json,
+            "The store has no record of such a gate.",
+        )
 
 
 @audits.command()
@@ -179,19 +187,28 @@ def report(
     head: Head = None,
     store: Store = None,
 ) -> None:
-    """Write one page of HTML on the store, an answer or a track.
+    """Write one page of HTML on the store, an answer or a track. Exits with 1 if that fails.
 
     Example: akh audit report --answer answer.json -o report.html
     """
     with existing_store(context, store, output) as engine:
-        write_text(output, Audit(engine).report(answer=answer, track=track, head=head))
-    show(f"Wrote {output}.")
+        made = Audit(engine).report(answer=answer, track=track, head=head)
+    with output_file(output) as file:
+        file.write(made.html.encode())
+    (warn if str(output) == "-" else show)(f"{made.verdict} Wrote {output}.")
+    raise typer.Exit(0 if made.is_sound else 1)
 
 
 @contextmanager
 def _audit(context: typer.Context, store: Path | None) -> Iterator[Audit]:
     with existing_store(context, store) as engine:
         yield Audit(engine)
+
+
+def _note_purges(audit: Audit) -> None:
+    if count := len(audit.purged_records()):
+        purged = counted(count, "record has", "records have")
+        warn(f"note: {purged} been purged, and cannot be listed; see akh audit log")
 
 
 def _list(

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from akh.cli.common import AsOf, Json, Store, at, existing_store, group
 from akh.deadline import alarm
-from akh.files import new_file
+from akh.files import output_file
 from akh.tables import Form, as_csv, as_table
 from akh.terminal import show, show_unwrapped, warn
 from kg import InputError, Role, Solutions
@@ -21,7 +21,13 @@ from kg.words import counted
 app = group()
 
 Reason = Annotated[str, Option(metavar="TEXT", help="Why. It is kept with the revision.")]
-_SUFFIXES = {".trig": Syntax.TRIG, ".ttl": Syntax.TURTLE, ".jsonld": Syntax.JSONLD}
+_SUFFIXES = {
+    "": Syntax.NQUADS,
+    ".nq": Syntax.NQUADS,
+    ".trig": Syntax.TRIG,
+    ".ttl": Syntax.TURTLE,
+    ".jsonld": Syntax.JSONLD,
+}
 
 
 @app.command()
@@ -75,6 +81,7 @@ def purge(
     context: typer.Context,
     source: Annotated[str, Argument(metavar="SOURCE", help="Its name, or its file's path.")],
     reason: Reason,
+    dry_run: Annotated[bool, Option("--dry-run", help="Say what would be erased.")] = False,
     store: Store = None,
 ) -> None:
     """Erase all that a source ever said from the store's file. This cannot be undone.
@@ -84,7 +91,7 @@ def purge(
     from akh.corrections import purge_source
 
     with existing_store(context, store) as engine:
-        show(purge_source(engine, source, reason))
+        show(purge_source(engine, source, reason, dry_run))
 
 
 @app.command()
@@ -129,15 +136,14 @@ def export(
 
     Example: akh export --provenance -o graph.nq
     """
-    syntax = format or _SUFFIXES.get(output.suffix.lower() if output else "", Syntax.NQUADS)
+    suffix = output.suffix.lower() if output else ""
+    if not (syntax := format or _SUFFIXES.get(suffix)):
+        raise InputError(f"akh writes .nq, .trig, .ttl and .jsonld; for {suffix}, give --format")
     with existing_store(context, store, output) as engine:
         past = at(engine, as_of, aside=True)
         if any(source.role is Role.CODE for source in past.snapshot().sources()):
             warn("note: facts about code are left out; akh index makes them again")
-        if output is None:
-            past.export(sys.stdout.buffer, syntax, provenance=provenance)
-            return
-        with new_file(output) as file:
+        with output_file(output or Path("-")) as file:
             past.export(file, syntax, provenance=provenance)
 
 

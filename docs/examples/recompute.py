@@ -25,11 +25,15 @@ def sha256(values, lines=()):
 
 nodes, facts = defaultdict(dict), set()
 for row in sys.stdin.buffer:
-    s, p, o, graph = re.fullmatch(r"(\S+?) (<.*?>) (.*) (<.*>) \.", row.decode().rstrip()).groups()
+    quad = re.fullmatch(r"(\S+?) (<.*?>) (.*) (<.*>) \.", row.decode(errors="replace").rstrip())
+    s, p, o, graph = quad.groups() if quad else sys.exit("this is not N-Quads in UTF-8")
     if graph in OWN_GRAPHS:
         nodes[s][re.split("[#:]", p[:-1])[-1]] = o
     else:
         facts.add((s, p, o, graph))
+
+if "<urn:akh:export:this>" not in nodes:
+    sys.exit("standard input holds no export with --provenance")
 
 lines, held = defaultdict(list), set()
 for node in [each for each in nodes.values() if "addedIn" in each]:
@@ -59,7 +63,7 @@ for name, node in nodes.items():
         if header[4] == "withdraw" and header[6] and not is_erased:
             purged.update(json.loads(header[6])["purged"])
 if erased - purged:
-    sys.exit("content is missing that no purge accounts for")
+    sys.exit("content is missing, and no purge up to the export's revision accounts for it")
 
 head, number = "0" * 64, 1
 while node := nodes.get(name := f"<urn:akh:revision:{number}>"):

@@ -9,7 +9,7 @@ from operator import itemgetter
 from kg.errors import InputError
 from kg.exchange.export import EXPORT, OPENING, checksum
 from kg.exchange.ledger import ASSERTION, CHANGE_SET
-from kg.provenance import Derivation, Role, checked_confidence
+from kg.provenance import Derivation, Role, checked_confidence, term_hash
 from kg.readers.files import InputFile
 from kg.readers.options import Format
 from kg.readers.rdf import read_rdf
@@ -35,6 +35,14 @@ def is_export(first: Statement) -> bool:
     return first[:2] == OPENING[:2]
 
 
+def refuse_if_reordered(stage: Stage, file: InputFile) -> None:
+    """As plain RDF, an export's withdrawn facts would pass for data."""
+    if stage.db.run(
+        "SELECT 1 FROM staged_term WHERE hash = ? AND text = ?", term_hash(OPENING[1]), OPENING[1]
+    ):
+        raise _altered(file)
+
+
 class Restoration:
     """Stages what each source says now. Its history stays in the export."""
 
@@ -56,9 +64,9 @@ class Restoration:
             for (edit, derivation), run in groupby(self._assertions(described), itemgetter(0, 1)):
                 self._stage.add(edit, map(itemgetter(2), run), derivation=derivation)
         except (LookupError, ValueError) as error:
-            raise self._altered() from error
+            raise _altered(self._file) from error
         if checksum(each[:3] for each in statements) != self._owed:
-            raise self._altered()
+            raise _altered(self._file)
         if not self._edits:
             raise self._file.error("this export holds no facts, or was cut short")
         return list(self._edits.values())
@@ -74,7 +82,7 @@ class Restoration:
                 s, p, o = said[RDF.subject], said[RDF.predicate], said[RDF.object]
                 graph, place = said.get(AKH.innerGraph), _text(said, AKH.factPlace)
                 if '"' in (s[0], (graph or s)[0]) or p[0] != "<" or not (place or "").isprintable():
-                    raise self._altered()
+                    raise _altered(self._file)
                 confidence = checked_confidence(float(Term(said[AKH.factConfidence]).value))
                 self._owed += checksum([(s, p, o)])
                 yield (
@@ -90,7 +98,7 @@ class Restoration:
             loads = [each for each in changes if _text(each, AKH.action) != Action.EDIT]
             role, iri = Role(_text(changes[0], AKH.role) or ""), Term(changes[0][AKH.source])
             if role is Role.CODE or iri[0] != "<":
-                raise self._altered()
+                raise _altered(self._file)
             self._edits[name] = Edit(
                 self._unclaimed(Origin(Term(name).value, role, graph=iri.value).checked()),
                 Action.LOAD,
@@ -111,11 +119,12 @@ class Restoration:
             )
         return origin
 
-    def _altered(self) -> InputError:
-        return self._file.error(
-            "this export was cut short, edited or reordered: its facts and its provenance do not"
-            " agree. Export it again"
-        )
+
+def _altered(file: InputFile) -> InputError:
+    return file.error(
+        "this export was cut short, edited or reordered: its facts and its provenance do not"
+        " agree. Export it again"
+    )
 
 
 def _text(values: Values, predicate: Term) -> str | None:

@@ -92,6 +92,20 @@ class History:
             for s, p, o, *rest in page:
                 yield Shift(Triple(terms[s], terms[p], terms[o]), *rest)
 
+    def own_terms(self, source: str) -> list[Term]:
+        """The things and values that only this source has ever spoken of."""
+        texts = self._db.column(
+            """WITH own(id) AS (SELECT c.id FROM change c JOIN source s ON s.id = c.source
+                                WHERE name = ?)
+               SELECT text FROM term t WHERE id IN (
+                   SELECT s FROM assertion WHERE added IN own UNION
+                   SELECT o FROM assertion WHERE added IN own)
+               AND NOT EXISTS (SELECT 1 FROM assertion WHERE s = t.id AND +added NOT IN own)
+               AND NOT EXISTS (SELECT 1 FROM assertion WHERE o = t.id AND +added NOT IN own)""",
+            source,
+        )
+        return list(map(Term, texts))
+
     def sizes(self) -> Counter[str]:
         """How many assertions each source holds."""
         sizes: Counter[str] = Counter()

@@ -39,6 +39,9 @@ _STRAYS = {
         SELECT NULL FROM term GROUP BY hash HAVING count(*) > 1 AND EXISTS (
             SELECT 1 FROM term t WHERE t.hash = term.hash GROUP BY text HAVING count(*) > 1)""",
 }
+_UNCHAINED = """
+    SELECT name, count(*) FROM change c CROSS JOIN assertion ON added = c.id
+    JOIN source s ON s.id = c.source WHERE c.id < 0 GROUP BY name"""
 
 
 class _Fault(NamedTuple):
@@ -81,6 +84,7 @@ def _verify(db: Database, head: str | None) -> Verification:
     ]
     purged = tuple(sorted({link.source or "" for link in links if link.salt is None}))
     result = Verification(len(hashes), hashes[-1] if hashes else FIRST_HASH, purged=purged)
+    result = replace(result, unchained=tuple(db.run(_UNCHAINED)))
     faults = [*filter(None, [next(_broken_links(db, links), None)]), *_strays(db)]
     if faults := faults or list(_damage(db)):
         revision, cause = min(faults, key=lambda fault: (not fault.revision, fault.revision or 0))

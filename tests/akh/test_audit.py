@@ -129,6 +129,8 @@ def test_replay_confirms_and_shows_what_differs_today(store, akh):
     [
         ('[["Ann"]]', '[["Bob"]]', "rows"),
         ("Rex is Ann", "Rex is Bob", "wording"),
+        ("SELECT DISTINCT", "SELECT", "query"),
+        ('"facts":', '"other":', "lacks facts"),
         ('"pets.ttl"', '"vet.csv"', "cited facts"),
         ('"revision": 1, "fact', '"revision": 9, "fact', "ends at 1"),
     ],
@@ -202,7 +204,7 @@ def test_a_tampered_store_gets_a_verdict_and_no_crash(store):
     audit = Audit(store)
     with pytest.raises(StoreError, match="not intact"):
         audit.log()
-    assert "Revision 1 fails" in audit.report()
+    assert "Revision 1 fails" in audit.report().html
 
 
 def test_sources_shows_what_has_changed_or_gone(store, write, tmp_path):
@@ -288,7 +290,7 @@ def test_a_copy_in_a_read_only_folder_can_be_audited(store, hostile, monkeypatch
     store.close()
     monkeypatch.setattr("os.access", lambda *arguments: False)  # modes do not bind root
     with Engine.open(STORE) as copy:
-        assert "Confirmed" in Audit(copy).report(answer=hostile)
+        assert "Confirmed" in Audit(copy).report(answer=hostile).html
         assert [path.name for path in Path(".akh").iterdir()] == ["graph.db"]
 
 
@@ -304,18 +306,21 @@ def text_of(page):
 
 def test_a_report_has_its_verdict_first_and_needs_nothing_else(store, hostile):
     audit = Audit(store)
-    for page, verdict in ((audit.report(), "intact"), (audit.report(answer=hostile), "Confirmed")):
+    for page, verdict in (
+        (audit.report().html, "intact"),
+        (audit.report(answer=hostile).html, "Confirmed"),
+    ):
         order = (verdict, audit.head(), "From claim to source", "Conflicts", "Timeline")
         places = [text_of(page).index(each) for each in order]
         assert places == sorted(places)
         assert not re.search(r"<script|\x1b|src=|href=|url\(", page)
         assert "[bold]<script>" in text_of(page)
-    assert "Verification fails" in audit.report(answer=hostile, head="f" * 64)
+    assert "Verification fails" in audit.report(answer=hostile, head="f" * 64).html
 
 
 def test_a_report_on_a_track(gated):
     audit = Audit(gated.engine)
-    text = text_of(audit.report(track="sso"))
+    text = text_of(audit.report(track="sso").html)
     assert text.index("checked by hand") < text.index("src/auth/sessions.py")
     with pytest.raises(NotFoundError):
         audit.report(track="other")
@@ -325,7 +330,7 @@ def test_a_report_on_a_track(gated):
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium on the path")
 def test_a_report_shows_and_prints_in_chromium(store, hostile, write, tmp_path):
-    page = write("report.html", Audit(store).report(answer=hostile))
+    page = write("report.html", Audit(store).report(answer=hostile).html)
     command = [
         *("chromium", "--headless", "--no-sandbox", "--disable-gpu", "--no-first-run"),
         *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
@@ -336,3 +341,31 @@ def test_a_report_shows_and_prints_in_chromium(store, hostile, write, tmp_path):
     assert re.search("<title>Audit report: The answer to", shown)
     assert (shown.count("<rect"), shown.count("<path"), "<script" in shown) == (6, 4, False)
     assert Path("report.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_purge_names_other_answers_with_its_words_and_guesses_no_source(store, write, akh):
+    store.load(write("a/notes.csv", "s,p,o\nRex,illness,kennel cough\n"))
+    store.load(write("notes.csv", "s,p,o\nRex,toy,ball\n"))
+    echo = ask(store, "does Fido have the illness kennel cough or purple?", record=True)
+    other = ask(store, "the age of Rex", record=True)
+    assert "give the whole path" in akh("purge", "notes.csv", "--reason", "x").stderr
+    said = akh("purge", "a/notes.csv", "--reason", "x", "--dry-run").stdout
+    assert (echo["recorded"] in said, other["recorded"] in said) == (True, False)
+    assert not Audit(store).verify().purged
+
+
+def test_why_tells_an_edited_answer_in_the_stores_words(store, akh):
+    Path("answer.json").write_text(json.dumps(ask(store, "the owner of Rex")).replace("Ann", "Eve"))
+    assert Audit(store).why("answer.json")[0].object == "Ann"
+    done = akh("audit", "report", "--answer", "answer.json", "-o", "r.html")
+    assert (done.returncode, done.stdout[:13]) == (1, "Not confirmed")
+
+
+def test_output_goes_through_a_link_and_keeps_its_mode(store, write, akh):
+    target = write("private.nq", "old")
+    target.chmod(0o600)
+    Path("link.nq").symlink_to(target)
+    akh("export", "-o", "link.nq")
+    assert target.read_text() == akh("export", "-o", "-").stdout != ""
+    assert (Path("link.nq").is_symlink(), target.stat().st_mode & 0o777) == (True, 0o600)
+    assert "give --format" in akh("export", "-o", "graph.rdf").stderr

@@ -110,6 +110,7 @@ def test_an_export_as_of_a_revision(full):
     "spoil",
     [
         lambda lines: lines[:-1],
+        sorted,
         lambda lines: lines[: len(lines) // 2],
         lambda lines: [*lines, "<a:b> <a:b> <a:b> ."],
         lambda lines: [line for line in lines if "factConfidence" not in line],

@@ -10,7 +10,7 @@ from akh.audit.conflicts import Dissent, conflicts
 from akh.audit.gates import Ruling, gates
 from akh.audit.integrity import assurance
 from akh.audit.report import drawing, topics
-from akh.audit.report.parts import Section, Topic, listing
+from akh.audit.report.parts import Report, Section, Topic, listing
 from akh.audit.revisions import LogLine, log
 from akh.audit.saved import find_answer
 from akh.audit.sources import SourceState, sources
@@ -21,7 +21,7 @@ from kg.text import printable
 _MOST_REVISIONS = 100  # lines of the timeline
 
 
-def page(engine: Engine, answer: str | Path | None, track: str | None, head: str | None) -> str:
+def page(engine: Engine, answer: str | Path | None, track: str | None, head: str | None) -> Report:
     """Nothing that a store says can be relied on once it fails, so that page says only that."""
     if answer and track:
         raise InputError("a report is on one answer or on one track")
@@ -39,7 +39,7 @@ def page(engine: Engine, answer: str | Path | None, track: str | None, head: str
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template("page.html").render(
+    html = environment.get_template("page.html").render(
         topic=topic,
         box=(drawing.BOX_WIDTH, drawing.BOX_HEIGHT),
         timeline=timeline[::-1][:_MOST_REVISIONS],
@@ -48,6 +48,7 @@ def page(engine: Engine, answer: str | Path | None, track: str | None, head: str
         assurance=[verdict, *(note for note in notes if result.head not in note)],
         made=f"Made by akh {__version__} at {timestamp(datetime.now(UTC))}.",
     )
+    return Report(html, topic.verdict, result.intact and not (answer and topic.tone == "bad"))
 
 
 def _contents(

@@ -2,11 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from akh.audit.report.drawing import Drawing
 from akh.tables import brief, filled
 
 _MOST_ROWS = 300
+
+
+class Report(NamedTuple):
+    html: str
+    verdict: str
+    is_sound: bool  # the store verifies, and an answer is confirmed
 
 
 @dataclass

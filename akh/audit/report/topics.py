@@ -58,7 +58,7 @@ def of_store(
 
 def of_answer(engine: Engine, saved: SavedAnswer, files: Sequence[SourceState]) -> Topic:
     result = replay(engine, saved)
-    chains = chains_of(engine, outermost(saved.facts)[:_MOST_CHAINS])
+    chains = chains_of(engine, outermost(saved.facts)[:_MOST_CHAINS], saved.revision)
     today = "the answer or its evidence differs" if result.differs_today else "it is the same"
     changes = [
         *(f"+ {row_text(row)}" for row in result.added),
@@ -95,12 +95,13 @@ def of_track(engine: Engine, name: str, rulings: Sequence[Ruling]) -> Topic:
     claims.sort(
         key=lambda pair: (pair[1].text(AKH.verdict) != "contradicted", pair[1].entries[0].key)
     )
-    track, outcomes = tracks[-1], Counter(ruling.outcome for ruling in rulings)
+    standing = [each for each in rulings if not (each.note or "").startswith("void")]
+    track, outcomes = tracks[-1], Counter(ruling.outcome for ruling in standing)
     is_blocked = track.text(AKH.status) == BLOCKED
     findings = [f"Blocked: {cause.value}" for cause in track.terms(AKH.blockedBecause)]
     findings += (
         f"{each.transition} was overridden by {each.actor}: {quoted(each.reason or '')}"
-        for each in rulings
+        for each in standing
         if each.outcome == "overridden"
     )
     tally = ", ".join(f"{count} {outcome}" for outcome, count in outcomes.items())
@@ -160,7 +161,8 @@ def _by_row(
 def _recorded(engine: Engine, files: Sequence[SourceState]) -> Iterator[Strand]:
     answers = [(r.change.source, a) for r in records(engine.history()) if (a := answer_in(r))]
     for name, answer in answers[::-1][:_MOST_ANSWERS]:
-        for chain in chains_of(engine, [fact for fact in answer.facts if fact.id][:_SAMPLES]):
+        some = [fact for fact in answer.facts if fact.id][:_SAMPLES]
+        for chain in chains_of(engine, some, answer.revision):
             yield from _down(Node(name, answer.question, name), chain, files)
 
 

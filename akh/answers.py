@@ -4,7 +4,7 @@ import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from dialogue import Conversation, OutboundMessage, ResponseDetail, Status
 from dialogue.abstaining import refusal
@@ -24,6 +24,11 @@ class Script:
     rendered: bool = False  # unless this is set
     is_past: bool = False
     archive: Engine | None = None  # in which to record them
+    endpoint: str | None = None
+
+    @classmethod
+    def of(cls, engine: Engine, rendered: bool = False, archive: Engine | None = None) -> Self:
+        return cls(rendered, engine.is_past, archive, engine.url)
 
     def answer(
         self,
@@ -46,6 +51,7 @@ class Script:
             "row_facts": response.row_facts,
             "revision": response.revision,
             **({"as_of": response.revision} if self.is_past else {}),
+            **({"endpoint": self.endpoint} if self.endpoint else {}),
             **({"earlier": list(earlier)} if earlier and response.path is Path.DISCOURSE else {}),
             "fact_count": response.fact_count,
             "facts": [triple.model_dump() for triple in response.triples],
@@ -66,13 +72,13 @@ class Dialogue:
     """A conversation whose answers carry the turns that they depend on, so they can be replayed."""
 
     def __init__(self, conversation: Conversation, script: Script) -> None:
-        self._conversation = conversation
-        self._script = script
+        self.conversation = conversation
+        self.script = script
         self._earlier: deque[str] = deque(maxlen=_MOST_EARLIER)
 
     def answer(self, question: str, identifier: object = None) -> Json:
-        message, script = self._conversation.say(question), self._script
-        if self._conversation.state.detail is not ResponseDetail.NORMAL:
+        message, script = self.conversation.say(question), self.script
+        if self.conversation.state.detail is not ResponseDetail.NORMAL:
             script = replace(script, rendered=True)
         answer = script.answer(question, message, identifier, self._earlier)
         self._earlier.append(question[: MOST_CHARACTERS + 1])

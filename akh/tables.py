@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from dialogue.telling.columns import aligned
+from kg import Solutions
 from kg.choices import Choice
 from kg.text import printable
 
@@ -21,6 +22,11 @@ class Form(Choice):
     TABLE = "table"
     JSON = "json"
     CSV = "csv"
+
+
+def cells_of(solutions: Solutions) -> list[list[str | None]]:
+    """As SPARQL's CSV has them."""
+    return [[t and (t if t.is_blank else t.value) for t in row] for row in solutions.rows]
 
 
 def as_table(columns: Sequence[str], rows: Rows) -> str:

@@ -7,7 +7,7 @@ from kg import Engine, KgError, Role
 
 def refresh(engine: Engine) -> None:
     """Only what the store already has. Most stores have neither, and import nothing for it."""
-    if engine.is_past:
+    if engine.is_past or engine.url:
         return
     try:
         if location := engine.code(REPO).location:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import getpass
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, TYPE_CHECKING, Any, Self, cast
 
 from kg.errors import InputError, NotFoundError
 from kg.paths import real_path
@@ -26,6 +26,7 @@ from kg.store.snapshot import StoreSnapshot
 from kg.store.sources import Action, Origin
 from kg.store.stage import Edit, Stage, staging
 from kg.store.summary import code_generation
+from kg.store.threads import PerThread
 from kg.store.view import head
 from kg.store.writer import Written, no_progress, rehearse, write
 from kg.terms import Term, Triple, checked_triple
@@ -48,6 +49,7 @@ class Engine:
 
     def __init__(self, path: Path | None, actor: str | None, clock: Clock | None) -> None:
         self.path = path
+        self.url: str | None = None  # of an endpoint
         self.actor = _storable(actor or _login())
         self._clock = clock or (lambda: datetime.now(UTC))
         self._db = Database(path)
@@ -113,17 +115,24 @@ class Engine:
                 raise NotFoundError(f"there is no revision {revision}; the newest is {newest}")
             return StoreSnapshot(self._db, revision)
         state = (newest, code_generation(self._db))
-        if self._latest is None or self._latest[0] != state:
-            self._latest = state, StoreSnapshot(self._db, newest, code=True)
-        return self._latest[1]
+        latest = self._latest  # which another thread may replace
+        if latest is None or latest[0] != state:
+            latest = self._latest = state, StoreSnapshot(self._db, newest, code=True)
+        return latest[1]
 
     def history(self) -> History:
         """All that was ever said and taken back."""
         return History(self._db, self.snapshot().revision)
 
-    def read_only(self) -> Engine:
-        """The same store, through which nothing can be written."""
+    def check(self) -> int:
+        """Gives the newest revision, or raises a StoreError if the graph cannot be read."""
+        return self.snapshot().revision
+
+    def read_only(self, *, threads: bool = False) -> Engine:
+        """The same store, through which nothing can be written. `threads` may then read at once."""
         twin = copy(self)
+        if threads and self.path:
+            twin._db, twin._latest = cast(Database, PerThread(self.path)), None
         vars(twin).pop("graph", None)
         twin._is_read_only = True
         return twin
@@ -147,14 +156,26 @@ class Engine:
         self._db.find_file()
         return verify(self._db, head)
 
-    def sparql(self, query: str, *, seconds: float = 30.0) -> Solutions:
-        """Runs a SPARQL 1.1 query over facts and provenance. It reads nothing but the store."""
+    def sparql(
+        self,
+        query: str,
+        *,
+        seconds: float = 30.0,
+        most_rows: int | None = None,
+        default: Sequence[str] = (),
+        named: Sequence[str] = (),
+    ) -> Solutions:
+        """Runs a SPARQL 1.1 query over facts and provenance. It reads nothing but the store.
+
+        `default` and `named` are graphs, which take the place of any FROM and FROM NAMED.
+        """
         from kg.rdflib_face.reading import ReadingStore
         from kg.rdflib_face.sparql import run_sparql
 
         snapshot = self.snapshot()
         store = ReadingStore(snapshot, History(self._db, snapshot.revision), seconds)
-        return run_sparql(store, query)
+        store.choose(default, named)
+        return run_sparql(store, query, most_rows)
 
     def export(
         self, output: IO[bytes], format: str = "nquads", *, provenance: bool = False

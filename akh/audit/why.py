@@ -39,7 +39,7 @@ class Event(BaseModel):
 
 
 class Testimony(BaseModel):
-    """One source's word for a fact. That of code was added by no revision."""
+    """One source's word for a fact. That of code or an endpoint was added by no revision."""
 
     source: str
     place: str | None
@@ -75,7 +75,8 @@ class _Branch(NamedTuple):
 def chain_of(engine: Engine, identifier: str) -> Chain:
     """Of a fact that holds, or once did."""
     identifier = identifier.strip().lower()
-    story, fact = engine.history().story(identifier), engine.snapshot().fact(identifier)
+    story = [] if engine.url else engine.history().story(identifier)
+    fact = engine.snapshot().fact(identifier)
     if fact:
         triple, named_at = fact.triple, engine.snapshot().revision
     elif story:
@@ -83,16 +84,16 @@ def chain_of(engine: Engine, identifier: str) -> Chain:
     else:
         raise NotFoundError(f"no fact has the id {identifier}; ask with --detail full to see ids")
     subject, predicate, value = worded(snapshot_at(engine, named_at), [triple])[triple]
-    code = [
+    unchained = [
         Testimony(
             source=said.source.name,
             place=said.place,
-            hash=None,
+            hash=said.source.hash,
             confidence=said.confidence,
             derivation=said.derivation,
         )
         for said in (fact.assertions if fact else ())
-        if said.source.role is Role.CODE
+        if engine.url or said.source.role is Role.CODE
     ]
     return Chain(
         id=identifier,
@@ -101,7 +102,7 @@ def chain_of(engine: Engine, identifier: str) -> Chain:
         object=value,
         holds=bool(fact),
         confidence=fact.confidence if fact else 0.0,
-        sources=[*map(_testimony, story), *code],
+        sources=[*map(_testimony, story), *unchained],
     )
 
 
@@ -166,7 +167,9 @@ def _source(said: Testimony) -> _Branch:
     where = ", ".join(filter(None, (said.source, said.place)))
     details = [
         said.hash and f"SHA-256 {said.hash}",
-        f"added {said.added}" if said.added else "read from code, which has no history here",
+        f"added {said.added}"
+        if said.added
+        else "from code or an endpoint, which has no history here",
         said.withdrawn and f"{_WITHDRAWALS[said.withdrawn.action]} {said.withdrawn}",
     ]
     below = [_Branch(detail) for detail in details if detail]

@@ -43,7 +43,7 @@ def _why(conversation: Conversation, argument: str) -> str:
     def draw(facts: list[GroundedTriple]) -> Iterator[str]:
         return (f"  {line}" for line in tree(chains_of(engine, facts, last.revision)))
 
-    return render_evidence(last, draw)
+    return render_evidence(last, None if engine.url else draw)
 
 
 def _quit(conversation: Conversation, argument: str) -> str:

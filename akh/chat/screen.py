@@ -87,7 +87,7 @@ def status_bar(conversation: Conversation, desk: Desk) -> str:
     state = conversation.state
     topic = one_line(state.topic.label)[:24] if state.topic else "none"
     try:
-        size = counted(len(conversation.engine), "fact")
+        size = conversation.engine.url or counted(len(conversation.engine), "fact")
     except KgError:
         size = "store unreadable"
     track = f" {phase} │" if (phase := desk.phase(conversation)) else ""

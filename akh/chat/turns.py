@@ -27,6 +27,7 @@ def take_turn(conversation: Conversation, line: str) -> bool:
 
 
 def run_piped(conversation: Conversation, lines: Iterable[str]) -> None:
+    conversation.engine.check()
     for line in filter(str.strip, lines):
         if not take_turn(conversation, line):
             return

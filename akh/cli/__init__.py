@@ -23,6 +23,7 @@ _MODULES = {
     **dict.fromkeys(("index", "check", "impact", "ground", "track"), "designs"),
     **dict.fromkeys(("why", "retract", "purge", "sparql", "export"), "provenance"),
     "audit": "audits",
+    **dict.fromkeys(("serve", "refresh"), "serving"),
 }
 
 

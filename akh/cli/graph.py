@@ -3,8 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from json import dumps
 from pathlib import Path
 from typing import Annotated
@@ -13,8 +12,9 @@ import typer
 from typer import Argument, Option
 
 from akh.answers import Batch, Script
+from akh.cli.choosing import Demo, Graphs, Url, open_graph
 from akh.cli.common import AsOf, Json, Store, at, group, open_store
-from akh.demo import QUESTIONS, demo_engine
+from akh.demo import QUESTIONS
 from akh.loads import load_files
 from akh.terminal import show, warn
 from akh.upkeep import refresh
@@ -26,7 +26,6 @@ from kg.words import counted
 
 app = group()
 
-Demo = Annotated[bool, Option("--demo", help="Use the demo graph, in memory, and no store.")]
 Detail = Annotated[ResponseDetail | None, Option(case_sensitive=False, help="Default: normal.")]
 Wording = Annotated[Grammar, Option(case_sensitive=False, help="How answers are worded.")]
 
@@ -74,7 +73,7 @@ def load(
 
     Example: akh load teams.ttl services.csv --confidence 0.9
     """
-    with _engine(context, store) as engine:
+    with open_store(context, store) as engine:
         report = load_files(
             engine,
             files,
@@ -114,6 +113,8 @@ def ask(
     as_of: AsOf = None,
     record: Annotated[bool, Option("--record", help="Keep the answer in the store.")] = False,
     demo: Demo = False,
+    endpoint: Url = None,
+    graph: Graphs = None,
     store: Store = None,
 ) -> None:
     """Answer a question. Exits with 1 if it cannot.
@@ -123,12 +124,12 @@ def ask(
     question = " ".join(words or ())
     if bool(question.strip()) == (batch is not None):
         raise InputError('give a question, as in akh ask "what is X?", or else --batch FILE')
-    if record and demo:
-        raise InputError("--demo has no store in which to --record an answer")
-    with _engine(context, store, demo) as present:
+    if record and (demo or endpoint):
+        raise InputError("--record needs a store, and not --demo or --endpoint")
+    with open_graph(context, store, demo, endpoint, graph) as present:
         engine = at(present, as_of, aside=json or batch is not None)
         refresh(engine)
-        script = Script(detail is not None, engine.is_past, present if record else None)
+        script = Script.of(engine, detail is not None, present if record else None)
 
         def conversation() -> Conversation:
             state = ConversationState(grammar, detail or ResponseDetail.NORMAL)
@@ -157,6 +158,8 @@ def chat(
     detail: Detail = None,
     grammar: Wording = Grammar.NARRATIVE,
     as_of: AsOf = None,
+    endpoint: Url = None,
+    graph: Graphs = None,
     store: Store = None,
 ) -> None:
     """Talk with the graph. When piped, it answers line by line in plain text.
@@ -168,9 +171,9 @@ def chat(
     from akh.chat.turns import run_piped
 
     state = ConversationState(grammar, detail or ResponseDetail.NORMAL)
-    with _engine(context, store, demo) as present:
+    with open_graph(context, store, demo, endpoint, graph) as present:
         engine, desk = at(present, as_of, aside=False), Desk()
-        commands = (*(() if engine.is_past else desk.commands), *COMMANDS)
+        commands = (*(() if engine.is_past or engine.url else desk.commands), *COMMANDS)
         conversation = Conversation(engine, state, commands=commands, limit=1)
         if sys.stdin.isatty() and sys.stdout.isatty():
             from akh.chat.screen import Screen, run_in_terminal
@@ -182,15 +185,10 @@ def chat(
             run_piped(conversation, _lines("-"))
 
 
-@contextmanager
-def _engine(context: typer.Context, store: Path | None, demo: bool = False) -> Iterator[Engine]:
-    if demo and (given := store or context.obj):
-        warn(f"warning: --demo works in memory, and leaves {given} alone")
-    with demo_engine() if demo else open_store(context, store) as engine:
-        yield engine
-
-
 def _welcome(engine: Engine, demo: bool) -> str:
+    if engine.url:
+        engine.check()
+        return f"Asking {engine.url}."
     if not (sources := engine.snapshot().sources()):
         return (
             "The graph is empty. /load FILE reads a file into it; akh chat --demo has an example."

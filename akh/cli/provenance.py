@@ -11,7 +11,7 @@ from typer import Argument, Option
 from akh.cli.common import AsOf, Json, Store, at, existing_store, group
 from akh.deadline import alarm
 from akh.files import output_file
-from akh.tables import Form, as_csv, as_table
+from akh.tables import Form, as_csv, as_table, cells_of
 from akh.terminal import show, show_unwrapped, warn
 from kg import InputError, Role, Solutions
 from kg.exchange.export import Syntax
@@ -152,7 +152,7 @@ def _shown(solutions: Solutions, form: Form) -> str:
         return dumps(solutions.to_json())
     if solutions.answer is not None:
         return str(solutions.answer).lower()
-    rows = [[t and (t if t.is_blank else t.value) for t in row] for row in solutions.rows]
+    rows = cells_of(solutions)
     if form is Form.CSV:
         return as_csv(solutions.variables, rows)
     return f"{as_table(solutions.variables, rows)}\n{counted(len(rows), 'row')}.".lstrip("\n")

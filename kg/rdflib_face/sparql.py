@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from pyparsing import ParseException
@@ -12,12 +13,12 @@ from rdflib.plugins.sparql.evaluate import evalQuery
 from rdflib.plugins.sparql.parser import parseQuery
 from rdflib.plugins.sparql.parserutils import CompValue
 
-from kg.errors import InputError, KgError
+from kg.errors import EffortError, InputError, KgError
 from kg.rdflib_face.nodes import to_term
 from kg.rdflib_face.patterns import evaluate
 from kg.rdflib_face.reading import ReadingStore
 from kg.solutions import Solutions
-from kg.terms import Triple
+from kg.terms import Sort, Triple
 from kg.vocabulary import AKH
 
 _UPDATE = re.compile(r"(?im)(?:^|[>;])\s*(?:insert|delete|load|clear|drop|create|copy|move|with)\b")
@@ -25,15 +26,16 @@ _UPDATE = re.compile(r"(?im)(?:^|[>;])\s*(?:insert|delete|load|clear|drop|create
 CUSTOM_EVALS["akh"] = evaluate
 
 
-def run_sparql(store: ReadingStore, text: str) -> Solutions:
+def run_sparql(store: ReadingStore, text: str, most_rows: int | None) -> Solutions:
     try:
         query = _parsed(text)
         # rdflib would copy each graph named by FROM, and fetch one that is empty.
         clauses, query.algebra["datasetClause"] = query.algebra.datasetClause or (), None
-        store.choose(
-            [c.default for c in clauses if c.default], [c.named for c in clauses if c.named]
-        )
-        return _solutions(store, evalQuery(Dataset(store, default_union=True), query), text)
+        if store.default is None:
+            default = [clause.default for clause in clauses if clause.default]
+            store.choose(default, [clause.named for clause in clauses if clause.named])
+        found = evalQuery(Dataset(store, default_union=True), query)
+        return _solutions(store, found, text, most_rows)
     except KgError:
         raise
     except RecursionError as error:
@@ -66,17 +68,26 @@ def _parsed(text: str) -> Any:
     return translateQuery(tree, initNs=prefixes)
 
 
-def _solutions(store: ReadingStore, found: Any, text: str) -> Solutions:
+def _solutions(store: ReadingStore, found: Any, text: str, most_rows: int | None) -> Solutions:
     if found["type_"] == "ASK":
         return Solutions((), [], answer=bool(found["askAnswer"]))
     if found["type_"] != "SELECT":
-        triples = sorted(tuple(map(to_term, triple)) for triple in found["graph"])
-        return Solutions(Triple._fields, list(triples), is_graph=True)
+        triples = (tuple(map(to_term, triple)) for triple in found["graph"])
+        sound = (each for each in triples if not each[0].is_literal and each[1].sort is Sort.IRI)
+        return Solutions(Triple._fields, sorted(_bounded(sound, most_rows)), is_graph=True)
     variables = list(found["vars_"])
     if re.search(r"(?i)^[^{]*\bselect\s+(?:\w+\s*)?\*", text):  # rdflib takes these from a set
         written = re.findall(r"[?$](\w+)", text)
         variables.sort(key=lambda var: (*written, str(var)).index(str(var)))
-    return Solutions(tuple(map(str, variables)), list(_rows(store, found["bindings"], variables)))
+    rows = _rows(store, found["bindings"], variables)
+    return Solutions(tuple(map(str, variables)), _bounded(rows, most_rows))
+
+
+def _bounded(rows: Iterator[Any], most: int | None) -> list[Any]:
+    taken = list(islice(rows, most))
+    if next(rows, None) is not None:
+        raise EffortError(f"the query has over {most:,} rows; page it with LIMIT and OFFSET")
+    return taken
 
 
 def _rows(store: ReadingStore, bindings: Any, variables: list[Any]) -> Iterator[Any]:

@@ -95,10 +95,10 @@ def _lookups(triples: Sequence[Triple]) -> Iterator[str]:
     """Each fact by those of its terms that a server is sure to recognise."""
     by_shape = defaultdict(list)
     for s, p, o in triples:
-        if not s.is_blank:
+        if s.is_blank:
+            by_shape["p" if o.is_blank else "po"].append((s, p, o))
+        else:
             by_shape["spo" if o.sort is Sort.IRI else "sp"].append((s, p, o))
-        elif not o.is_blank:
-            by_shape["po"].append((s, p, o))
     for names, rows in by_shape.items():
         yield from _values(names, [tuple(row["spo".index(n)] for n in names) for row in rows])
 

@@ -5,8 +5,8 @@ import hashlib
 import math
 import os
 import time
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn
@@ -30,6 +30,7 @@ class Endpoint(Engine):
 
     `graphs` are the named graphs to ask. `cache` is a folder for the schema and the spellings of
     names; without one, they are fetched by each Endpoint. Credentials come from the environment.
+    `showing` gives what is told of a survey's progress.
     """
 
     def __init__(
@@ -39,7 +40,7 @@ class Endpoint(Engine):
         graphs: Sequence[str] = (),
         cache: str | os.PathLike[str] | None = None,
         timeout: float = 30.0,
-        progress: Progress = no_progress,
+        showing: Callable[[], AbstractContextManager[Progress]] = lambda: nullcontext(no_progress),
     ) -> None:
         super().__init__(None, None, None)
         if wrong := [graph for graph in graphs if safe_iri(graph) != graph]:
@@ -50,7 +51,7 @@ class Endpoint(Engine):
         self._client = Client(url, authorization, timeout)
         self.url = self._client.url
         self._graphs = sorted(set(graphs))
-        self._progress = progress
+        self._showing = showing
         # Another user may see other facts. A token is left out, as it may be renewed every hour.
         key = repr((url, self._graphs, os.environ.get("AKH_ENDPOINT_USER"), bool(authorization)))
         name = f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.db"
@@ -79,8 +80,8 @@ class Endpoint(Engine):
 
     def refresh(self) -> Survey:
         """Fetches the schema and the names again."""
-        with self._lock:
-            found, labels, others = survey(self._client, self._graphs, self._progress)
+        with self._lock, self._showing() as progress:
+            found, labels, others = survey(self._client, self._graphs, progress)
             # An empty graph is not cached, since it is probably about to be loaded.
             self._known = (
                 found,
@@ -96,7 +97,11 @@ class Endpoint(Engine):
 
     as_of = verify = sparql = export = history
 
-    def read_only(self) -> Engine:
+    def check(self) -> int:
+        self._client.select("SELECT ?s { ?s ?p ?o }", 1)
+        return super().check()
+
+    def read_only(self, *, threads: bool = False) -> Engine:
         return self
 
     def _new_snapshot(self) -> RemoteSnapshot:

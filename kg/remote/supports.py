@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 from kg.errors import InputError
 from kg.query import (
@@ -25,7 +25,7 @@ from kg.query import (
 )
 from kg.query.chains import shortest_chains
 from kg.query.model import bound_by, mentions
-from kg.query.scopes import certain, required
+from kg.query.scopes import certain
 from kg.remote.rows import Rows
 from kg.terms import Term, Triple
 
@@ -56,11 +56,16 @@ class Supports:
         by_key = {key: list(dict.fromkeys(islice(ways, len(each)))) for key, each in found.items()}
         return [by_key.get(key, []) for key in wanted]
 
-    def ways(self, group: Group, matches: Sequence[Binding]) -> list[Way]:
+    def ways(
+        self, group: Group, matches: Sequence[Binding], outside: Sequence[Var] = ()
+    ) -> list[Way]:
         """One for each match, which has all of the group's variables."""
         if not matches:
             return []
-        parts = [self._clause(group, clause, matches) for clause in group.where]
+        parts = []
+        for clause in group.where:
+            others = [*outside, *bound_by(each for each in group.where if each is not clause)]
+            parts.append(self._clause(clause, matches, others))
         parts += (self._witnesses(group, each, matches) for each in _required(group.filters))
         ways = [tuple(chain.from_iterable(each)) for each in zip(*parts, strict=True)]
         self._rows.note(t for way in ways for t in way if not isinstance(t, Inference))
@@ -89,7 +94,9 @@ class Supports:
             waiting = crowded_out * is_worth_it + waiting[len(some) :]
         return found
 
-    def _clause(self, group: Group, clause: Clause, matches: Sequence[Binding]) -> list[Way]:
+    def _clause(
+        self, clause: Clause, matches: Sequence[Binding], others: Sequence[Var]
+    ) -> list[Way]:
         match clause:
             case Pattern():
                 return [(_triple(clause, match),) for match in matches]
@@ -98,15 +105,17 @@ class Supports:
             case Either():
                 return self._either(clause, matches)
             case Maybe(inner):
-                own = certain(inner.where) - set(bound_by(required(group.where)))
-                is_met = [bool(own) and all(match[var] for var in own) for match in matches]
-                ways = iter(
-                    self.ways(inner, [m for m, met in zip(matches, is_met, strict=True) if met])
-                )
-                return [next(ways) if met else () for met in is_met]
+                return self._maybe(inner, matches, others)
         lent: set[int] = set()
         found = self.of(Group(clause.where, clause.filters), clause.selected, matches)
         return [self._borrowed(ways, lent) for ways in found]
+
+    def _maybe(self, group: Group, matches: Sequence[Binding], others: Sequence[Var]) -> list[Way]:
+        """It has matched where it has bound a variable that nothing else could."""
+        own = set(bound_by(group.where)).difference(others)
+        is_met = [any(match[var] for var in own) for match in matches]
+        ways = iter(self.ways(group, list(compress(matches, is_met)), others))
+        return [next(ways) if met else () for met in is_met]
 
     def _borrowed(self, ways: list[Way], lent: set[int]) -> Way:
         """All of a subselect's row at first, and its first way once repeats have grown too many."""
@@ -123,7 +132,7 @@ class Supports:
         for match, *found in zip(matches, *branches, strict=True):
             options = list(chain.from_iterable(found))
             way = options[0] if options else ()
-            if either.implies and options:
+            if either.implies and way and all(match[var] for var in bound_by([either])):
                 made = _triple(either.implies, match)
                 is_stated = any(o == (made,) and not isinstance(o[0], Inference) for o in options)
                 way = (made if is_stated else Inference(*made, way),)

@@ -36,8 +36,10 @@ from kg import (
     to_sparql,
 )
 from kg.query.model import bound_by
-from kg.query.scopes import computed
+from kg.query.scopes import computed, is_paged
+from kg.remote import Endpoint
 from kg.terms import XSD
+from tests import servers
 
 
 def ex(name):
@@ -195,3 +197,26 @@ def test_sql_and_oxigraph_agree(seed):
                 assert comparable(query, found) == comparable(query, expected), text
                 answered += any(row.supports for row in rows)
     assert answered > 45
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_an_endpoint_gives_the_same_rows_and_true_supports(seed, tmp_path):
+    """Its facts are in two graphs, and some are in both."""
+    maker = Maker(seed)
+    engine, _, facts = graphs(maker)
+    with (tmp_path / "graph.nq").open("wb") as file:
+        engine.export(file)
+    supported = 0
+    with servers.oxigraph(tmp_path, tmp_path / "graph.nq") as url, Endpoint(url) as endpoint:
+        for query in (maker.query(maker.choice([1, 2, 2, 3])) for _ in range(150)):
+            if to_sparql(query) and (query.order or not is_paged(query)):
+                ours, theirs = (each.snapshot().run(query) for each in (engine, endpoint))
+                values = [
+                    comparable(query, [row.values for row in rows]) for rows in (ours, theirs)
+                ]
+                assert values[0] == values[1], to_sparql(query)
+                assert {f for row in theirs for way in row.supports for f in stated(way)} <= facts
+                backed = [sum(bool(row.supports) for row in rows) for rows in (ours, theirs)]
+                assert backed[0] == backed[1], to_sparql(query)
+                supported += bool(backed[1])
+    assert supported > 30

@@ -1,0 +1,218 @@
+"""`akh serve`, as a process of its own on loopback."""
+
+import os
+import socket
+import sys
+import threading
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+import rdflib
+from rdflib.plugins.stores.sparqlstore import SPARQLStore
+
+from akh.demo import demo_engine, demo_folder
+from akh.server.dialogues import Dialogues, Question
+from akh.server.schemas import Answer
+from akh.server.settings import Settings
+from kg import Engine
+from tests import servers
+from tests.benchmarks.serving import load_test
+
+LABELS = "SELECT ?l { ?s <http://www.w3.org/2000/01/rdf-schema#label> ?l } ORDER BY ?l LIMIT 2"
+SLOW = f'ASK {{ FILTER REGEX("{"a" * 60}!", "^(a+)+$") }}'
+
+
+@contextmanager
+def serving(folder, *options, **environment):
+    port = servers.free_port()
+    command = [sys.executable, "-m", "akh", "serve", "--port", str(port), *map(str, options)]
+    url, settings = f"http://127.0.0.1:{port}", os.environ | environment
+    with (
+        servers.running(command, f"{url}/health", cwd=folder, env=settings),
+        httpx.Client(base_url=url, trust_env=False, timeout=60) as http,
+    ):
+        yield http
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    with Engine.open(tmp_path_factory.mktemp("served") / "graph.db") as engine:
+        engine.load(demo_folder() / "catalogue.ttl")
+        yield engine
+
+
+@pytest.fixture(scope="module")
+def http(store):
+    with serving(store.path.parent, "--store", store.path, "--timeout", 3) as http:
+        yield http
+
+
+def ask(http, question, **fields):
+    return http.post("/ask", json={"question": question, **fields}).raise_for_status().json()
+
+
+def test_an_answer_and_the_provenance_of_its_fact(http):
+    answer = ask(http, "who owns Tax?", id=7)
+    assert (answer["id"], answer["rows"], answer["turn"]) == (7, [["Payments Team"]], 1)
+    assert answer.keys() == Answer.model_validate(answer).model_fields_set
+    [source] = http.get(f"/facts/{answer['facts'][0]['id']}").json()["sources"]
+    assert (source["source"], source["added"]["revision"]) == ("catalogue.ttl", 1)
+    assert http.get(f"/facts/{'0' * 24}").status_code == 404
+    assert "Sources:" in ask(http, "Tax", detail="normal")["text"]
+    assert ask(http, "list the services", limit=2)["truncated"]
+    assert set(http.get("/openapi.json").json()["paths"]) == {
+        *("/ask", "/facts/{id}", "/health", "/sparql")
+    }
+
+
+def test_conversations_are_kept_apart(http):
+    for dialogue, topic in (("a", "Tax"), ("b", "Search"), (None, "Cart")):
+        ask(http, topic, dialogue=dialogue)
+    owners = [ask(http, "who owns it?", dialogue=each)["rows"] for each in ("a", "b", None, "c")]
+    assert owners == [[["Payments Team"]], [["Discovery Team"]], [], []]
+
+
+def test_conversations_are_bounded_and_expire():
+    now = [0]
+    settings = Settings(most_dialogues=2, dialogue_seconds=10)
+    dialogues = Dialogues(demo_engine(), settings, lambda: now[0])
+
+    def turns(names):
+        return [dialogues.answer(Question(question="Tax", dialogue=n))["turn"] for n in names]
+
+    assert turns("abacab") == [1, 1, 2, 1, 3, 1]
+    now[0] = 10
+    assert turns("a") == [4]
+    now[0] = 11
+    assert turns("ab") == [5, 1]
+
+
+def test_it_sees_what_another_process_loads(tmp_path, write):
+    with serving(tmp_path) as http:
+        assert ask(http, "the colour of Mars")["rows"] == []
+        assert http.get("/sparql", params={"query": "ASK {?s ?p ?o}"}).json()["boolean"] is False
+        assert not Path(".akh").exists()
+        with Engine.open(".akh/graph.db") as engine:
+            engine.load(write("a.csv", "s,p,o\nMars,colour,red\n"))
+        assert ask(http, "the colour of Mars")["rows"] == [["red"]]
+        assert http.get("/sparql", params={"query": "ASK {?s ?p ?o}"}).json()["boolean"]
+        assert http.get("/health").json()["revision"] == 1
+
+
+def test_nothing_that_arrives_reads_a_file_or_writes(http, store):
+    file = store.path.with_name("private.ttl")
+    file.write_text('<a:s> <a:p> "private" .')
+    for command in (
+        *(f"/load {file}", "/remember a | b | c", "/alias boss = owner", "/define x = Tax"),
+        *("/forget boss", "/track new sso", "/advance", "/ground how?", "/impact .", "/quit"),
+    ):
+        assert ask(http, command)["status"] == "not_understood"
+    insert = "INSERT DATA { <a:s> <a:p> <a:o> }"
+    direct = {"content": insert, "headers": {"Content-Type": "application/sparql-update"}}
+    assert http.post("/sparql", **direct).status_code == 403
+    for form, status in (
+        ({"update": insert}, 403),
+        ({"query": insert}, 400),
+        ({"query": f"SELECT * FROM <{file.as_uri()}> {{ ?s ?p ?o }}"}, 400),
+        ({"query": "ASK { ?s ?p ?o }", "default-graph-uri": file.as_uri()}, 400),
+        ({"query": f"ASK {{ SERVICE <{http.base_url}/sparql> {{ ?s ?p ?o }} }}"}, 400),
+    ):
+        assert http.post("/sparql", data=form).status_code == status
+    assert (store.snapshot().revision, file.with_name("conductor").exists()) == (1, False)
+
+
+@pytest.mark.parametrize("method", ["GET", "POST", "POST_FORM"])
+@pytest.mark.parametrize("format", ["xml", "json"])
+def test_rdflibs_client_can_query_it(http, store, method, format):
+    remote = SPARQLStore(f"{http.base_url}/sparql", method=method, returnFormat=format)
+    graph = rdflib.Graph(remote, rdflib.URIRef("urn:akh:source:catalogue.ttl"))
+    assert [str(row.l) for row in graph.query(LABELS)] == [
+        row[0].value for row in store.sparql(LABELS).rows
+    ]
+    tax = graph.value(None, rdflib.RDFS.label, rdflib.Literal("Tax"))
+    assert (len(graph), (tax, rdflib.RDF.type, None) in graph) == (len(store), True)
+    assert format == "json" or len(graph.query(f"DESCRIBE <{tax}>").graph) > 3
+
+
+@pytest.mark.parametrize(
+    ("query", "accept", "kind", "start"),
+    [
+        (LABELS, "*/*", "application/sparql-results+json", '{"head"'),
+        (LABELS, "application/json;q=0.5, text/csv", "text/csv", "l\n"),
+        (LABELS, "text/*, text/csv;q=0", "text/tab-separated-values", '?l\n"'),
+        ("CONSTRUCT WHERE { ?s a ?o }", "", "text/turtle", "<"),
+        (LABELS, "image/png", "application/json", '{"detail":"this result comes as'),
+    ],
+)
+def test_the_format_is_negotiated(http, query, accept, kind, start):
+    reply = http.get("/sparql", params={"query": query}, headers={"Accept": accept})
+    assert (reply.headers["Content-Type"].split(";")[0], reply.text[: len(start)]) == (kind, start)
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "message"),
+    [
+        ({"json": {"question": "x" * 300_000}}, 413, "256 kB"),
+        ({"content": (b"x" * 100_000 for _ in range(3))}, 413, "256 kB"),
+        ({"json": {"ask": "Tax"}}, 422, "question: Field required"),
+        ({"json": {"question": "Tax", "detail": "vast"}}, 422, "detail:"),
+        ({"content": b"{", "headers": {"Content-Type": "application/json"}}, 422, "send applica"),
+        ({"json": {"question": "Tax"}, "headers": {"Host": "akh.example"}}, 421, "Host"),
+    ],
+)
+def test_a_bad_request_is_told_why(http, options, status, message):
+    reply = http.post("/ask", **options)
+    assert (reply.status_code, message in reply.json()["detail"]) == (status, True)
+
+
+def test_slow_queries_and_senders_are_stopped_while_others_go_on(http):
+    replies = []
+    slow = threading.Thread(
+        target=lambda: replies.append(http.post("/sparql", data={"query": SLOW}))
+    )
+    with socket.create_connection(("127.0.0.1", http.base_url.port), timeout=60) as idler:
+        idler.sendall(b"POST /ask HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
+        slow.start()
+        answered = 0
+        while slow.is_alive():
+            answered += bool(ask(http, "who owns Tax?")["rows"]) and slow.is_alive()
+        assert idler.recv(100).startswith(b"HTTP/1.1 408")
+    assert (replies[0].status_code, "stopped after 3" in replies[0].text) == (422, True)
+    assert answered > 3
+
+
+def test_another_address_needs_a_token_which_is_then_asked_for(tmp_path, akh, secret):
+    refused = akh("serve", "--demo", "--host", "0.0.0.0")
+    assert (refused.returncode, "AKH_SERVE_TOKEN" in refused.stderr) == (2, True)
+    with serving(tmp_path, "--demo", AKH_SERVE_TOKEN=secret) as http:
+        for headers in (
+            {},
+            {"Authorization": "Bearer wrong"},
+            {"Authorization": f"Basic {secret}"},
+        ):
+            assert http.post("/ask", json={"question": "Tax"}, headers=headers).status_code == 401
+        assert http.get("/health").json() == {"status": "ok"}
+        http.headers.update({"Authorization": f"Bearer {secret}", "Host": "akh.example"})
+        assert ask(http, "Tax")["rows"]
+        assert http.get("/sparql", params={"query": LABELS}).status_code == 200
+        taken = akh("serve", "--demo", "--port", http.base_url.port)
+        assert (taken.returncode, "cannot listen" in taken.stderr) == (2, True)
+
+
+def test_it_serves_from_an_endpoint_and_says_when_that_is_down(tmp_path, write):
+    file = write("a.nq", '<a:Mars> <a:colour> "red" <a:g> .')
+    with ExitStack() as stack:
+        url = stack.enter_context(servers.oxigraph(tmp_path, file))
+        with serving(tmp_path, "--endpoint", url) as http:
+            [fact] = ask(http, "the colour of Mars")["facts"]
+            assert http.get(f"/facts/{fact['id']}").json()["sources"][0]["place"] == "graph <a:g>"
+            stack.close()
+            assert http.post("/ask", json={"question": "Mars"}).status_code == 502
+            assert http.get("/health").status_code == 502
+
+
+def test_many_clients_beside_a_loader_get_their_own_answers(tmp_path):
+    result = load_test(tmp_path, clients=32, seconds=3)
+    assert (result.faults, len(result.waits) >= 32 * 4, result.loads > 0) == ([], True, True)

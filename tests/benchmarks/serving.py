@@ -94,7 +94,7 @@ if __name__ == "__main__":
     first = None
     for clients, loading in ((1, False), (32, False), (32, True)):
         with tempfile.TemporaryDirectory() as scratch:
-            found = load_test(Path(scratch), clients, float([*sys.argv, 20][1]), loading=loading)
+            found = load_test(Path(scratch), clients, float([*sys.argv, 15][1]), loading=loading)
         rate = len(found.waits) * clients / sum(found.waits)
         first = first or rate
         print(f"{clients} clients, {found.loads} loads: {rate:.0f} answers a second")

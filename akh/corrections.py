@@ -5,12 +5,11 @@ from itertools import product
 from pathlib import Path
 
 from akh.audit.records import records
-from akh.audit.saved import answer_in
+from akh.audit.saved import answer_in, sources_cited_by
 from akh.audit.uses import uses
 from akh.audit.why import chain_of, tree
-from akh.facts import AKH
 from dialogue.english.text import series
-from kg import Engine, InputError, NotFoundError, Source, Term
+from kg import Engine, InputError, NotFoundError, Source
 from kg.names import own_name
 from kg.paths import real_path
 from kg.text import one_line
@@ -70,8 +69,7 @@ def _answers_about(engine: Engine, source: str) -> tuple[list[str], list[str]]:
     history, citing, others = engine.history(), [], {}
     for record in records(history):
         if (answer := answer_in(record)) and record.change.source != source:
-            [thing, *_] = record.every(AKH.RecordedAnswer)
-            if Term.mint("source", source) in thing.terms(AKH.citesSource):
+            if source in sources_cited_by(record):
                 citing.append(record.change.source)
             else:
                 others[record.change.source] = [answer.question, answer.text, *answer.earlier]

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from akh.audit.naming import worded
 from akh.terminal import progress_display, warn
 from dialogue.english.text import fact_line
 from kg import Engine, FileReport, Sample, Snapshot
@@ -50,9 +51,7 @@ def _lines(file: FileReport, before: Snapshot, after: Snapshot, dry_run: bool) -
 
 
 def _examples(snapshot: Snapshot, sign: str, sample: Sample) -> Iterator[str]:
-    labels = snapshot.names.labels(term for triple in sample.examples for term in triple)
-    for triple in sample.examples:
-        names = (labels.get(term, "(unnamed)") for term in triple)
+    for names in worded(snapshot, sample.examples).values():
         yield f"  {sign} {fact_line(names, _LONGEST_TERM)}"
     if more := sample.count - len(sample.examples):
         yield f"  {sign} … and {more:,} more"

@@ -34,19 +34,15 @@ def as_table(columns: Sequence[str], rows: Rows) -> str:
     return "\n".join(aligned(columns, cells, _LONGEST_CELL))
 
 
-def as_digest(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
-    """A table with short hashes, and no column that is empty."""
-    kept = filled(rows)
-    headings = [columns[n] for n in kept]
-    return as_table(headings, ([brief(columns[n], row[n]) for n in kept] for row in rows))
+def digest(
+    columns: Sequence[str], rows: Sequence[Sequence[object]]
+) -> tuple[list[str], list[list[object]]]:
+    """The columns that have a value, and their cells with short hashes."""
+    kept = [n for n, cells in enumerate(zip(*rows, strict=True)) if set(cells) != {None}]
+    return [columns[n] for n in kept], [[_brief(columns[n], row[n]) for n in kept] for row in rows]
 
 
-def filled(rows: Rows) -> list[int]:
-    """The numbers of the columns that have a value."""
-    return [n for n, cells in enumerate(zip(*rows, strict=True)) if set(cells) != {None}]
-
-
-def brief(column: str, value: object) -> object:
+def _brief(column: str, value: object) -> object:
     is_hash = column in ("hash", "commit") and _HASH.fullmatch(str(value))
     return f"{value:.2f}" if isinstance(value, float) else str(value)[:12] if is_hash else value
 

@@ -164,8 +164,7 @@ class _Load:
     def _unchanged_file(self, state: State) -> Path | None:
         """Where a source's file is, if it is still that source and still as it was loaded."""
         db, source = self._stage.db, state.source
-        beside = db.path.parent / state.relative_path if db.path and state.relative_path else None
-        for path in filter(None, (beside and str(beside), source.path)):
+        for path in state.paths(db.path):
             with suppress(InputError):
                 file = InputFile(path, LoadOptions())
                 if (file.hash, file_origin(db, file.path).name) == (source.hash, source.name):

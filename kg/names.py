@@ -41,6 +41,11 @@ class Names(Protocol):
         """
 
 
+def match_rank(match: Match) -> tuple[Naming, tuple[int, str], Term]:
+    """Orders the matches of a name, the best first."""
+    return match.naming, language_rank(match.language), match.term
+
+
 def own_name(term: Term) -> str:
     """The text under which a term is indexed: a literal's own, or an IRI's local name."""
     return term.value if term.is_literal else term.local_name

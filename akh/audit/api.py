@@ -7,7 +7,6 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from akh.audit.conflicts import Dissent, conflicts
 from akh.audit.gates import Ruling, gates
-from akh.audit.records import records
 from akh.audit.replay import Replay, replay
 from akh.audit.report.parts import Report
 from akh.audit.revisions import Difference, LogLine, diff, log
@@ -15,10 +14,9 @@ from akh.audit.saved import find_answer
 from akh.audit.sources import SourceState, sources
 from akh.audit.uses import Use, uses
 from akh.audit.why import Chain, chain_of, chains_of
-from akh.facts import AKH
 from akh.stores import ANSWER
 from dialogue.rendering import outermost
-from kg import Engine, NotFoundError, Role, StoreError, Verification
+from kg import Engine, Role, StoreError, Verification
 from kg.moments import Moment
 from kg.store.chain import FIRST_HASH
 
@@ -81,11 +79,7 @@ class Audit:
 
     @_of_a_sound_store
     def gates(self, track: str | None = None) -> list[Ruling]:
-        history = self._engine.history()
-        tracks = (each for record in records(history) for each in record.every(AKH.Track))
-        if track and track not in (each.node.local_name for each in tracks):
-            raise NotFoundError(f"the store has no record of a track called {track}")
-        return [ruling for ruling in gates(history) if track in (None, ruling.track)]
+        return gates(self._engine.history(), track)
 
     def purged_records(self) -> list[str]:
         """Answers and tracks' files that `uses` and `gates` can no longer see."""

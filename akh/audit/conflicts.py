@@ -29,10 +29,10 @@ class Dissent(NamedTuple):
 
 
 def conflicts(engine: Engine) -> list[Dissent]:
-    rows = []
-    for basis, rivals in _disputes(engine):
-        words = worded(engine.snapshot(), (fact.triple for fact in rivals))
-        if len({meaning(triple.object, said[2]) for triple, said in words.items()}) > 1:
+    rows, disputes = [], list(_disputes(engine))
+    words = worded(engine.snapshot(), (fact.triple for _, rivals in disputes for fact in rivals))
+    for basis, rivals in disputes:
+        if len({meaning(f.triple.object, words[f.triple][2]) for f in rivals}) > 1:
             rows += [
                 Dissent(
                     *words[f.triple], said.source.name, said.place, said.confidence, basis, f.id

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from akh.audit.records import Record, Thing, records
+from akh.audit.records import Record, Thing, latest_track, records
 from akh.facts import AKH
 from akh.tracks.records import STEP_KINDS
 from kg import History
@@ -24,9 +24,11 @@ class Ruling(NamedTuple):
     revision: int  # that first recorded it
 
 
-def gates(history: History) -> list[Ruling]:
-    """A step that was since cut from a track's file is still listed."""
-    every = sorted(records(history), key=lambda record: record.change.revision.number)
+def gates(history: History, only: str | None = None) -> list[Ruling]:
+    """Of every track, or only one. A step that was since cut from its file is still listed."""
+    every = records(history)
+    if only:
+        latest_track(every, only)
     tracks: dict[str, Thing] = {}
     steps: dict[str, dict[tuple[object, ...], Ruling]] = {}
     blocks: list[Ruling] = []
@@ -45,7 +47,8 @@ def gates(history: History) -> list[Ruling]:
             if name in tracks and tracks[name].text(AKH.status) == BLOCKED
         )
     rulings = [*blocks, *(step for each in steps.values() for step in each.values())]
-    return sorted(rulings, key=lambda ruling: (ruling.time, ruling.revision))
+    wanted = (ruling for ruling in rulings if only in (None, ruling.track))
+    return sorted(wanted, key=lambda ruling: (ruling.time, ruling.revision))
 
 
 def _follow(known: dict[tuple[object, ...], Ruling], record: Record) -> None:

@@ -1,18 +1,21 @@
 """Reading what a record said at each point in the store's history."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from kg import Change, Entry, History, Role, Term
-from kg.vocabulary import RDF
+from kg import Change, Entry, History, NotFoundError, Role, Term
+from kg.vocabulary import AKH, RDF
 
 
 class Thing:
     """The subject of some of a record's facts."""
 
     def __init__(self) -> None:
-        self.node = Term("")
         self.entries: list[Entry] = []
+
+    @property
+    def node(self) -> Term:
+        return self.entries[0].triple.subject
 
     def terms(self, predicate: Term) -> list[Term]:
         return [each.triple.object for each in self.entries if each.triple.predicate == predicate]
@@ -32,15 +35,21 @@ class Record:
         self.change = change
         self.things: dict[Term, Thing] = defaultdict(Thing)
         for entry in entries:
-            thing = self.things[entry.triple.subject]
-            thing.node = entry.triple.subject
-            thing.entries.append(entry)
+            self.things[entry.triple.subject].entries.append(entry)
 
     def every(self, kind: Term) -> list[Thing]:
         return [thing for thing in self.things.values() if thing.is_a(kind)]
 
 
-def records(history: History) -> Iterator[Record]:
-    """Every version of every record, a source at a time."""
-    for source in dict.fromkeys(c.source for c in history.changes if c.role is Role.RECORD):
-        yield from (Record(*version) for version in history.versions(source))
+def records(history: History) -> list[Record]:
+    """Every version of every record, the oldest first."""
+    sources = dict.fromkeys(c.source for c in history.changes if c.role is Role.RECORD)
+    every = (Record(*version) for source in sources for version in history.versions(source))
+    return sorted(every, key=lambda record: record.change.revision.number)
+
+
+def latest_track(every: Iterable[Record], name: str) -> Thing:
+    tracks = [t for record in every for t in record.every(AKH.Track) if t.node.local_name == name]
+    if not tracks:
+        raise NotFoundError(f"the store has no record of a track called {name}")
+    return tracks[-1]

@@ -119,8 +119,9 @@ def _confirm(engine: Engine, saved: SavedAnswer) -> tuple[str | None, str | None
     problem = (
         f"at revision {saved.revision}, the store differs on its {series([*dict.fromkeys(wrong)])}"
     )
-    cited = {said.source for fact in saved.facts for said in fact.sources}
-    if purged := cited & {each.source for each in engine.history().changes if each.is_erased}:
+    if purged := saved.sources & {
+        each.source for each in engine.history().changes if each.is_erased
+    }:
         problem += f"; {series(sorted(purged))} has been purged"
     return problem, then.text
 

@@ -45,6 +45,10 @@ class SavedAnswer(BaseModel):
         return list(dict.fromkeys([*cited, *(each for row in self.row_facts for each in row)]))
 
     @property
+    def sources(self) -> set[str]:
+        return {said.source for fact in self.facts for said in fact.sources}
+
+    @property
     def cites_code(self) -> bool:
         return any(not said.revision for fact in self.facts for said in fact.sources)
 
@@ -61,7 +65,7 @@ def _statements(engine: Engine, node: Term, line: str) -> Iterator[Statement]:
     """What it cites is copied as text, or the record would keep a retracted fact holding."""
     answer, snapshot = SavedAnswer.model_validate_json(line), engine.snapshot()
     yield from about(node, None, AKH.RecordedAnswer, answerJson=line)
-    sources = {said.source for fact in answer.facts for said in fact.sources}
+    sources = answer.sources
     described = {fact.id for fact in answer.facts}
     for identifier in answer.fact_ids:
         yield from about(node, None, None, citesFact=identifier)
@@ -74,6 +78,12 @@ def _statements(engine: Engine, node: Term, line: str) -> Iterator[Statement]:
 def answer_in(record: Record) -> SavedAnswer | None:
     texts = (thing.text(AKH.answerJson) for thing in record.every(AKH.RecordedAnswer))
     return next((_parsed(text, record.change.source) for text in texts if text), None)
+
+
+def sources_cited_by(record: Record) -> set[str]:
+    """Also those of the facts that a recorded answer lists only by id."""
+    answers = record.every(AKH.RecordedAnswer)
+    return {source.local_name for each in answers for source in each.terms(AKH.citesSource)}
 
 
 def find_answer(engine: Engine, given: str | Path) -> SavedAnswer:

@@ -41,13 +41,11 @@ def sources(engine: Engine) -> list[SourceState]:
 
 
 def _file(store: Path | None, state: State) -> tuple[str, str | None]:
-    """A project may have been copied or moved, so the path from the store comes first."""
     source = state.source
     if not source.path:
         return "no file", None
-    beside = [store.parent / state.relative_path] if store and state.relative_path else []
     try:
-        for path in (*beside, Path(source.path)):
+        for path in state.paths(store):
             if path.is_file():
                 with path.open("rb") as file:
                     is_same = hashlib.file_digest(file, "sha256").hexdigest() == source.hash

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from akh.audit.records import Record, Thing, records
-from akh.audit.saved import answer_in
+from akh.audit.saved import answer_in, sources_cited_by
 from akh.facts import AKH
 from akh.stores import GUESSES, REPO, repository_root
 from kg import Engine, NotFoundError, Role, Term
@@ -54,7 +54,7 @@ def uses(engine: Engine, given: str | None = None) -> list[Use]:
     ]
     if target and not target.is_known and not found:
         raise NotFoundError(f"{given} is no fact's id, no source, and nothing that a gate cited")
-    return sorted(found, key=lambda use: use.revision)
+    return found
 
 
 def _target(engine: Engine, given: str) -> _Target:
@@ -76,8 +76,7 @@ def _target(engine: Engine, given: str) -> _Target:
 def _answers(record: Record, target: _Target | None) -> Iterator[Use]:
     if not (answer := answer_in(record)):
         return
-    [thing, *_], at = record.every(AKH.RecordedAnswer), record.change.revision
-    cited = {*answer.fact_ids, *(source.local_name for source in thing.terms(AKH.citesSource))}
+    at, cited = record.change.revision, {*answer.fact_ids, *sources_cited_by(record)}
     places = (s.place for fact in answer.facts for s in fact.sources if s.place and not s.revision)
     if not target or target.name in cited or any(map(target.has, places)):
         through = "cites it" if target else None

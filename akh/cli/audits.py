@@ -20,7 +20,7 @@ from akh.audit.sources import SourceState
 from akh.audit.uses import Use
 from akh.cli.common import Json, Store, existing_store, group
 from akh.files import output_file
-from akh.tables import Form, as_csv, as_digest, as_json
+from akh.tables import Form, as_csv, as_json, as_table, digest
 from akh.terminal import show, show_unwrapped, warn
 from kg import InputError
 from kg.words import counted
@@ -219,4 +219,4 @@ def _list(
     elif form is Form.CSV:
         print(as_csv(columns, rows))
     else:
-        show_unwrapped(as_digest(columns, rows) if rows else nothing)
+        show_unwrapped(as_table(*digest(columns, rows)) if rows else nothing)

@@ -10,19 +10,10 @@ from dialogue.telling.blanks import Blanks
 from dialogue.telling.evidence import MOST_FACTS, grounded
 from kg import Inference, Row, Term, Triple
 from kg.provenance import fact_id
-from kg.query.rows import Tally
+from kg.query.rows import Tally, stored
 
 INFERRED = "inferred"
 _LEAST = 1e-6  # confidence; a total of many doubtful facts still has some
-
-
-def stored(triples: Iterable[Triple]) -> Iterator[Triple]:
-    """The triples, with the premises of each inference in its place."""
-    for triple in triples:
-        if isinstance(triple, Inference):
-            yield from stored(triple.premises)
-        else:
-            yield triple
 
 
 def facts_of(row: Row) -> Iterator[Triple]:

@@ -22,10 +22,10 @@ from dialogue.telling.grammars import closed, notes
 from dialogue.telling.nouns import Nouns
 from dialogue.telling.pages import MOST_ROWS, Page
 from dialogue.telling.plans import interpreted, statement, topic
-from dialogue.telling.support import Support, facts_of, stored
+from dialogue.telling.support import Support, facts_of
 from dialogue.telling.values import worded
 from kg import Row, Sort, Term, Total, to_sparql
-from kg.query.rows import Tally, Totalled
+from kg.query.rows import Tally, Totalled, stored
 from kg.text import one_line
 from kg.words import counted
 

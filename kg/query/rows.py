@@ -1,9 +1,12 @@
 """What running a query gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Self
 
 from kg.terms import Term, Triple
+
+MOST_WAYS = 2_000  # of one row of totals
+MOST_REPEATS = 50_000  # facts of subselects that one result may list more than once
 
 
 class Inference(Triple):
@@ -17,6 +20,15 @@ class Inference(Triple):
         inference = super().__new__(cls, subject, predicate, object)
         inference.premises = premises
         return inference
+
+
+def stored(triples: Iterable[Triple]) -> Iterator[Triple]:
+    """The triples, with the premises of each inference in its place."""
+    for triple in triples:
+        if isinstance(triple, Inference):
+            yield from stored(triple.premises)
+        else:
+            yield triple
 
 
 class Row(NamedTuple):

@@ -9,7 +9,7 @@ from kg.exchange import ledger
 from kg.provenance import Assertion, Derivation, Fact, Role, Source, checked_confidence, fact_id
 from kg.remote.client import Client
 from kg.remote.dataset import Dataset, number_of
-from kg.remote.supports import AT_ONCE
+from kg.remote.supports import pieces
 from kg.terms import Sort, Term, Triple
 from kg.vocabulary import AKH, PROV, RDF
 
@@ -105,6 +105,6 @@ def _lookups(triples: Sequence[Triple]) -> Iterator[str]:
 
 def _values(names: Iterable[str], rows: Sequence[tuple[Term, ...]]) -> Iterator[str]:
     variables, distinct = " ".join(f"?{name}" for name in names), list(dict.fromkeys(rows))
-    for start in range(0, len(distinct), AT_ONCE):
-        cells = " ".join(f"({' '.join(row)})" for row in distinct[start : start + AT_ONCE])
+    for some in pieces(distinct):
+        cells = " ".join(f"({' '.join(row)})" for row in some)
         yield f"({variables}) {{ {cells} }}"

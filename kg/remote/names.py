@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from kg.names import Match, Names, best_labels, language_rank, own_name
+from kg.names import Match, Names, best_labels, match_rank, own_name
 from kg.provenance import Role
 from kg.query import OneOf, Pattern, Query, Var
 from kg.remote.rows import Rows
@@ -50,7 +50,7 @@ class RemoteNames:
             how = naming(predicate) or Naming.PREFERRED
             matches.append(Match(thing, text.value, how, Role.DATA, text.language))
         by_key = defaultdict(list)
-        for match in sorted(matches, key=lambda m: (m.naming, language_rank(m.language), m.term)):
+        for match in sorted(matches, key=match_rank):
             by_key[name_key(match.name)].append(match)
         return {text: by_key[name_key(text)] for text in wanted if name_key(text) in by_key}
 

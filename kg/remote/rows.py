@@ -119,7 +119,7 @@ def _page(query: Query, rows: list[Values]) -> list[Values]:
 
 def _with_own_totals(query: Query, rows: list[Values]) -> list[Values]:
     """Servers write 3 as 3.0, 3E0 or 3.0e+00."""
-    scales = [computed([query]).get(name) for name in query.names]
+    scales = list(map(computed([query]).get, query.names))
     if not any(scales):
         return rows
     return [tuple(map(_total, row, scales)) for row in rows]

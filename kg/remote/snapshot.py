@@ -8,7 +8,7 @@ from typing import cast
 from kg.names import Names
 from kg.provenance import Fact, Source, fact_id
 from kg.query import Count, Group, OneOf, Pattern, Query, Row, Var
-from kg.query.rows import Inference
+from kg.query.rows import stored
 from kg.remote.citations import Citations
 from kg.remote.client import Client
 from kg.remote.names import RemoteNames
@@ -54,7 +54,7 @@ class RemoteSnapshot:
             found = supports.of(group, query.selected, bindings)
         if len(self._seen) > _REMEMBERED:
             self._seen = set()
-        self._remember(triple for ways in found for way in ways for triple in way)
+        self._seen.update(stored(triple for ways in found for way in ways for triple in way))
         return [Row(row, tuple(filter(None, ways))) for row, ways in zip(rows, found, strict=True)]
 
     def facts(self, triples: Iterable[Triple]) -> dict[Triple, Fact]:
@@ -77,10 +77,3 @@ class RemoteSnapshot:
         """Only one that a recent answer has cited, since a server knows no ids."""
         found = self.facts(each for each in self._seen.copy() if fact_id(each) == identifier)
         return next(iter(found.values()), None)
-
-    def _remember(self, triples: Iterable[Triple]) -> None:
-        for triple in triples:
-            if isinstance(triple, Inference):
-                self._remember(triple.premises)
-            else:
-                self._seen.add(triple)

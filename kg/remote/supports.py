@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, compress, islice
+from typing import TypeVar
 
 from kg.errors import InputError
 from kg.query import (
@@ -25,17 +26,17 @@ from kg.query import (
 )
 from kg.query.chains import shortest_chains
 from kg.query.model import bound_by, mentions
+from kg.query.rows import MOST_REPEATS, MOST_WAYS
 from kg.query.scopes import certain
 from kg.remote.rows import Rows
 from kg.terms import Term, Triple
 
+T = TypeVar("T")
 Binding = dict[Var, Term | None]
 Way = tuple[Triple, ...]
 
-AT_ONCE = 500  # terms in one query
+_AT_ONCE = 500  # terms in one query
 _MOST_MATCHES = 10_000  # for that many rows
-_MOST_WAYS = 2_000  # of one row
-_REPEATS = 50_000  # facts of subselects that one result may list more than once
 _S, _P, _O = Var("s"), Var("p"), Var("o")
 
 
@@ -44,10 +45,10 @@ class Supports:
 
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
-        self._spare = _REPEATS
+        self._spare = MOST_REPEATS
 
     def of(
-        self, group: Group, keys: Sequence[Var], rows: Sequence[Binding], most: int = _MOST_WAYS
+        self, group: Group, keys: Sequence[Var], rows: Sequence[Binding], most: int = MOST_WAYS
     ) -> list[list[Way]]:
         """For each row, the ways in which the group holds with the row's values for the keys."""
         wanted = [tuple(row[key] for key in keys) for row in rows]
@@ -80,7 +81,7 @@ class Supports:
             return {(): [{}]} if size and size.value != "0" else {}
         found: dict[tuple[Term | None, ...], list[Binding]] = defaultdict(list)
         sure, waiting = certain(group.where), wanted
-        while some := waiting[:AT_ONCE]:
+        while some := waiting[:_AT_ONCE]:
             columns = zip(keys, zip(*some, strict=True), strict=True)
             lists = [OneOf(k, tuple(terms)) for k, terms in columns if k in sure and _named(terms)]
             some = some if lists else waiting
@@ -127,12 +128,13 @@ class Supports:
         return whole
 
     def _either(self, either: Either, matches: Sequence[Binding]) -> list[Way]:
-        branches = (self.of(each, bound_by([either]), matches, 1) for each in either.branches)
+        shown = bound_by([either])
+        branches = (self.of(each, shown, matches, 1) for each in either.branches)
         ways = []
         for match, *found in zip(matches, *branches, strict=True):
             options = list(chain.from_iterable(found))
             way = options[0] if options else ()
-            if either.implies and way and all(match[var] for var in bound_by([either])):
+            if either.implies and way and all(match[var] for var in shown):
                 made = _triple(either.implies, match)
                 is_stated = any(o == (made,) and not isinstance(o[0], Inference) for o in options)
                 way = (made if is_stated else Inference(*made, way),)
@@ -189,8 +191,8 @@ class Supports:
                 )
 
 
-def pieces(terms: Sequence[Term]) -> Iterator[Sequence[Term]]:
-    return (terms[start : start + AT_ONCE] for start in range(0, len(terms), AT_ONCE))
+def pieces(terms: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (terms[start : start + _AT_ONCE] for start in range(0, len(terms), _AT_ONCE))
 
 
 def _named(terms: Iterable[Term | None]) -> bool:

@@ -106,7 +106,7 @@ def _has_stable_blanks(client: Client, sample: dict[Term, list[Triple]]) -> bool
 
 
 def _types(client: Client, sample: dict[Term, list[Triple]]) -> Iterator[Triple]:
-    """So that each property's sample leads from and to kinds, it is cut to the things typed."""
+    """The classes at the ends of each property's first facts, which a cut sample may lack."""
     most, things = max(_MOST_TYPED // len(sample) // 2, 5), set[Term]()
     for facts in sample.values():
         things.update(term for fact in facts[:most] for term in fact[::2] if term.sort is Sort.IRI)

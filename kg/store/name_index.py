@@ -8,7 +8,7 @@ import string
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from kg.names import Match, best_labels, language_rank, own_name
+from kg.names import Match, best_labels, language_rank, match_rank, own_name
 from kg.provenance import Role
 from kg.store.database import Database, listed
 from kg.store.dictionary import ids_of, indexed_key
@@ -40,7 +40,7 @@ class NameIndex:
         for number, term in self._terms(map(indexed_key, keys)):
             found[name_key(own_name(term))] += self._matches(number, term)
         for matches in found.values():
-            matches.sort(key=lambda m: (m.naming, language_rank(m.language), m.term))
+            matches.sort(key=match_rank)
         return {text: found[key] for text, key in keys.items() if found.get(key)}
 
     def near(self, text: str, limit: int = 5) -> list[str]:

@@ -53,6 +53,11 @@ class State(NamedTuple):
     relative_path: str | None  # from the store's folder
     edited: bool  # whether single facts were ever added or retracted
 
+    def paths(self, store: Path | None) -> list[Path]:
+        """Where its file may be. A project may have moved, so the path from the store is first."""
+        beside = [store.parent / self.relative_path] if store and self.relative_path else []
+        return [*beside, Path(self.source.path)] if self.source.path else beside
+
 
 def source_states(db: Database, revision: int) -> list[State]:
     rows = db.run(

@@ -63,7 +63,7 @@ def _contents(
     )
     if answer:
         saved = find_answer(engine, answer)
-        cited, ids = {s.source for fact in saved.facts for s in fact.sources}, set(saved.fact_ids)
+        cited, ids = saved.sources, set(saved.fact_ids)
         topic = topics.of_answer(engine, saved, files)
         disputed = {row[:2] for row in dissent if row.fact in ids}
         dissent, rulings = [row for row in dissent if row[:2] in disputed], []

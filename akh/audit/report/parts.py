@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from akh.audit.report.drawing import Drawing
-from akh.tables import brief, filled
+from akh.tables import digest
 
 _MOST_ROWS = 300
 
@@ -40,7 +40,6 @@ class Topic:
 def listing(
     title: str, columns: Sequence[str], rows: Sequence[Sequence[object]], nothing: str = "None."
 ) -> Section:
-    kept = filled(rows)
-    cells = [[brief(columns[n], row[n]) for n in kept] for row in rows[:_MOST_ROWS]]
+    kept, cells = digest(columns, rows)
     cut = f"The first {_MOST_ROWS} of {len(rows):,}." * (len(rows) > _MOST_ROWS)
-    return Section(title, cut if rows else nothing, "", [columns[n] for n in kept], cells)
+    return Section(title, cut if rows else nothing, "", kept, cells[:_MOST_ROWS])

@@ -6,7 +6,7 @@ from itertools import islice
 
 from akh.audit.conflicts import Dissent
 from akh.audit.gates import BLOCKED, Ruling
-from akh.audit.records import Record, Thing, records
+from akh.audit.records import Record, Thing, latest_track, records
 from akh.audit.replay import replay, row_text, verdict
 from akh.audit.report.drawing import Node, draw
 from akh.audit.report.parts import Section, Topic, listing
@@ -17,7 +17,7 @@ from akh.audit.why import Chain, chain_of, chains_of, tree
 from akh.facts import AKH
 from dialogue.english.text import quoted
 from dialogue.rendering import outermost
-from kg import Engine, NotFoundError, Role
+from kg import Engine, Role
 from kg.provenance import fact_id
 from kg.words import counted
 
@@ -84,10 +84,8 @@ def of_answer(engine: Engine, saved: SavedAnswer, files: Sequence[SourceState]) 
 
 
 def of_track(engine: Engine, name: str, rulings: Sequence[Ruling]) -> Topic:
-    every = sorted(records(engine.history()), key=lambda record: record.change.revision.number)
-    tracks = [t for record in every for t in record.every(AKH.Track) if t.node.local_name == name]
-    if not tracks:
-        raise NotFoundError(f"the store has no record of a track called {name}")
+    every = records(engine.history())
+    track = latest_track(every, name)
     results = [
         r for r in every if name in (t.text(AKH.track) for t in r.every(AKH.GroundingResult))
     ]
@@ -96,7 +94,7 @@ def of_track(engine: Engine, name: str, rulings: Sequence[Ruling]) -> Topic:
         key=lambda pair: (pair[1].text(AKH.verdict) != "contradicted", pair[1].entries[0].key)
     )
     standing = [each for each in rulings if not (each.note or "").startswith("void")]
-    track, outcomes = tracks[-1], Counter(ruling.outcome for ruling in standing)
+    outcomes = Counter(ruling.outcome for ruling in standing)
     is_blocked = track.text(AKH.status) == BLOCKED
     findings = [f"Blocked: {cause.value}" for cause in track.terms(AKH.blockedBecause)]
     findings += (

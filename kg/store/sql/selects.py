@@ -1,8 +1,9 @@
 """From a query's matches to its rows: grouping, totals, order and paging."""
 
 from kg.query import Aggregate, Order, Query, Scale, Total, Var
+from kg.query.rows import MOST_WAYS
 from kg.query.scopes import as_aggregate, first_place, is_paged, result_scale
-from kg.store.sql.statement import MOST_WAYS, Block, Column, Scope, Statement, page
+from kg.store.sql.statement import Block, Column, Scope, Statement, page
 
 _TOTALS = {
     Total.SUM: "exact_sum({0})",

@@ -22,8 +22,6 @@ from kg.store.dictionary import ids_of
 from kg.store.view import View
 from kg.terms import Term
 
-MOST_WAYS = 2_000  # of one row of totals
-
 
 class Column(NamedTuple):
     """Where a variable is: a term's id, or, with a scale, a computed NUMBER or TEXT."""

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import Any
 
 from kg.query import Inference
-from kg.query.rows import Tally
+from kg.query.rows import MOST_REPEATS, Tally
 from kg.store.database import listed
 from kg.store.dictionary import terms_of
 from kg.store.sql.reach import chains
@@ -17,7 +17,6 @@ from kg.store.sql.statement import Statement
 from kg.terms import Term, Triple
 
 Way = tuple[Triple, ...]
-_REPEATS = 50_000  # facts of subselects that one result may list more than once
 _FEW = 500  # facts that a reader of totals can be left to look through
 _NOT_A_FACT = re.compile("[qr(]")
 _triple = partial(tuple.__new__, Triple)  # twice as fast as Triple()
@@ -27,7 +26,7 @@ class Supports:
     """The supports of one result. Each distinct word of its ways is looked up once.
 
     A subselect's row lends all its facts to the first way that uses it, and to the first of each
-    later row until `_REPEATS` is spent. Other ways get its first way alone, so that the result
+    later row until `MOST_REPEATS` is spent. Other ways get its first way alone, so that the result
     does not grow as the product of the two.
     """
 
@@ -42,7 +41,7 @@ class Supports:
         self._chains: dict[str, Way] = {}
         self._lent: dict[str, tuple[Way, Way]] = {}  # a row's first way, and all its facts
         self._stated: set[str] = set()
-        self._spare = _REPEATS
+        self._spare = MOST_REPEATS
 
     def of(self, rows: Sequence[Any]) -> list[tuple[Way, ...]]:
         names = [f"{row[0]}:{row[1]}" for row in rows]

@@ -23,6 +23,10 @@ Rulings = dict[Mention, Ruling]
 
 
 def rule_on(run: Run, design: Design) -> Rulings:
+    return reviewed(run, rule_by_the_repo(run, design))
+
+
+def rule_by_the_repo(run: Run, design: Design) -> Rulings:
     cascade = run.cascade
     route = cascade.usable(route_grounding("", cascade.tier))
     judged: dict[Mention, Ruling | None] = {}
@@ -34,6 +38,13 @@ def rule_on(run: Run, design: Design) -> Rulings:
         is_judged = mention in judged and mention.kind is not Kind.URL
         if ruling := judged[mention] if is_judged else _unjudged(mention, Source.WEB in route):
             rulings[mention] = ruling
+    return rulings
+
+
+def reviewed(run: Run, rulings: Rulings) -> Rulings:
+    """The rulings, once the other sources have had their say."""
+    cascade = run.cascade
+    route = cascade.usable(route_grounding("", cascade.tier))
     for source in route[1:]:
         review = Review(is_thorough=cascade.tier is Tier.FULL)
         cascade.attempt(

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING
 from akh.claims.extract import read_design
 from akh.claims.model import Claim, Design, Document, Kind, Mention, Ruling, Verdict
 from akh.deadline import Deadline
-from akh.grounding.design import Rulings, ask_questions, claims_of, conclude, judge_into, rule_on
+from akh.grounding.design import (
+    Rulings,
+    ask_questions,
+    claims_of,
+    conclude,
+    judge_into,
+    reviewed,
+    rule_by_the_repo,
+)
 from akh.grounding.result import Code, GroundingResult, ImpactScanResult, merge_grounding_and_impact
 from akh.grounding.router import Source
 from akh.grounding.run import Run
@@ -39,8 +47,11 @@ def ground_transition(
     run = Run(
         project, tier, documents={document.path}, commit=commit, limits=limits, offline=offline
     )
+    rulings = rule_by_the_repo(run, design)
+    # Not sooner: the scan fills the same index, so which thread came first would decide whether
+    # the tier's time for indexing had run out.
     scan = _start_scan(project, design, commit, limits) if tier is Tier.FULL else None
-    rulings = rule_on(run, design)
+    rulings = reviewed(run, rulings)
     claims = claims_of(rulings)
     if recorded:
         claims = _with_web(claims, recorded, was_asked=Source.WEB in run.reviewers)

@@ -16,11 +16,9 @@ from typing import IO, TYPE_CHECKING, Any, Self, cast
 from kg.errors import InputError, NotFoundError
 from kg.paths import real_path
 from kg.provenance import Derivation, Fact, Role, checked_confidence, timestamp
-from kg.reports import LoadReport, Progress
+from kg.reports import LoadReport, Progress, no_progress
 from kg.statements import Statement
-from kg.store.code import CodeIndex
 from kg.store.database import Database
-from kg.store.history import History
 from kg.store.known import known_things
 from kg.store.snapshot import StoreSnapshot
 from kg.store.sources import Action, Origin
@@ -28,7 +26,6 @@ from kg.store.stage import Edit, Stage, staging
 from kg.store.summary import code_generation
 from kg.store.threads import PerThread
 from kg.store.view import head
-from kg.store.writer import Written, no_progress, rehearse, write
 from kg.terms import Term, Triple, checked_triple
 
 if TYPE_CHECKING:
@@ -37,6 +34,9 @@ if TYPE_CHECKING:
     from kg.changes import PurgeReport, Verification
     from kg.moments import Moment
     from kg.solutions import Solutions
+    from kg.store.code import CodeIndex
+    from kg.store.history import History
+    from kg.store.writer import Written
 
 Clock = Callable[[], datetime]
 
@@ -122,6 +122,8 @@ class Engine:
 
     def history(self) -> History:
         """All that was ever said and taken back."""
+        from kg.store.history import History
+
         return History(self._db, self.snapshot().revision)
 
     def check(self) -> int:
@@ -171,6 +173,7 @@ class Engine:
         """
         from kg.rdflib_face.reading import ReadingStore
         from kg.rdflib_face.sparql import run_sparql
+        from kg.store.history import History
 
         snapshot = self.snapshot()
         store = ReadingStore(snapshot, History(self._db, snapshot.revision), seconds)
@@ -188,6 +191,8 @@ class Engine:
 
     def code(self, key: str) -> CodeIndex:
         """A source with the code role, whether or not the store has it yet."""
+        from kg.store.code import CodeIndex
+
         return CodeIndex(self._db, self._staging, self._writing, key)
 
     def load(
@@ -204,6 +209,7 @@ class Engine:
         """
         from kg.loading import load
         from kg.readers.options import LoadOptions
+        from kg.store.writer import rehearse
 
         def finish(stage: Stage) -> Written:
             return rehearse(stage) if dry_run else self._write(stage, progress=progress)
@@ -317,6 +323,8 @@ class Engine:
     def _write(
         self, stage: Stage, reason: str | None = None, progress: Progress = no_progress
     ) -> Written:
+        from kg.store.writer import write
+
         return write(stage, self.actor, self._now, reason and _storable(reason), progress)
 
 

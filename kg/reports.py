@@ -9,6 +9,10 @@ from kg.terms import Triple
 Progress = Callable[[str, int, int | None], None]
 
 
+def no_progress(activity: str, done: int, total: int | None) -> None:
+    """The Progress of a caller that does not care."""
+
+
 @dataclass(frozen=True, slots=True)
 class Sample:
     """A number of facts, and the first few of them."""

@@ -122,7 +122,8 @@ class Term(str):
         """The last part of an IRI, or all of it when that part is empty."""
         address = self[1:-1]
         cut = max(address.rfind("#"), address.rfind("/"))
-        return unquote(address[(cut if cut >= 0 else address.rfind(":")) + 1 :]) or address
+        name = address[(cut if cut >= 0 else address.rfind(":")) + 1 :]
+        return unquote(name) if "%" in name else name or address
 
 
 class Triple(NamedTuple):

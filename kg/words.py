@@ -18,6 +18,8 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _PUNCTUATION = r"""[\s\x00-\x22$-*,-/:;?@\[-`{-~\u00ab\u00bb\u2010-\u2027]+"""
 _BETWEEN_DIGITS = re.compile(rf"(?<=\d){_PUNCTUATION}(?=\d)|^-(?=\d)")
 _SEPARATORS = re.compile(_PUNCTUATION)
+_ASCII_SEPARATORS = bytes(code for code in range(128) if _SEPARATORS.match(chr(code)))
+_BROKEN_NUMBER = re.compile(rf"\d{_PUNCTUATION}\d")
 _CASE_CHANGE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z](?!s\b)[a-z])")
 
 
@@ -31,6 +33,8 @@ def name_key(text: str) -> str:
         folded = text.lower()
         if folded.isalnum():
             return folded
+        if not (folded.startswith("-") or _BROKEN_NUMBER.search(folded)):  # the same, but sooner
+            return folded.encode().translate(None, _ASCII_SEPARATORS).decode() or folded.strip()
     else:
         decomposed = unicodedata.normalize("NFKD", text).casefold()
         folded = _ACCENTS.sub("", decomposed).translate(_UNDECOMPOSED)

@@ -3,8 +3,8 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
-from itertools import islice, repeat
+from collections.abc import Iterable, Iterator
+from itertools import chain, compress, islice, repeat
 from typing import IO
 
 from pyoxigraph import DefaultGraph, Quad, RdfFormat, parse
@@ -27,14 +27,14 @@ SYNTAXES = {
 }
 _WITH_GRAPHS = (Format.TRIG, Format.NQUADS, Format.JSONLD)
 _POSITION = re.compile(r"^Parser error (?:at|between) .*?\d+: ")
-_LINES_AT_ONCE = 10_000
+_RUN = 10_000  # statements
 
 
 def read_rdf(file: InputFile, format: Format, blanks: BlankNodes) -> Iterator[Statement]:
     confidence, has_graphs = file.options.confidence, format in _WITH_GRAPHS
     ill_typed = IllTyped()
     graph = None
-    for quad, place in _quads(file, format):
+    for quad, place in chain.from_iterable(_runs(file, format)):
         # Asking for the text once is several times faster than asking for three terms.
         s, p, o = str(quad.triple if has_graphs else quad).split(" ", 2)
         if s[0] == "_":
@@ -60,10 +60,11 @@ def _literal(text: str, place: str | None, ill_typed: IllTyped, file: InputFile)
     return Term(text).canonical() if "\\" in text else text
 
 
-def _quads(file: InputFile, format: Format) -> Iterator[tuple[Quad, str | None]]:
+def _runs(file: InputFile, format: Format) -> Iterator[Iterable[tuple[Quad, str | None]]]:
+    """Quads with their places, in runs, so that each passes through few generators."""
     if format in (Format.RDFXML, Format.JSONLD):
         prepare = rdfxml.prepare if format is Format.RDFXML else jsonld.prepare
-        yield from zip(_parse_document(file, format, prepare(file)), repeat(None))
+        yield zip(_parse_document(file, format, prepare(file)), repeat(None))
         return
     with file.open() as stream:
         source = stream
@@ -75,7 +76,9 @@ def _quads(file: InputFile, format: Format) -> Iterator[tuple[Quad, str | None]]
         if format in (Format.NTRIPLES, Format.NQUADS):
             yield from _parse_lines(file, format, source)
         else:
-            yield from zip(_parse(file, format, source), repeat(None))
+            quads = _parse(file, format, source)
+            while run := list(islice(quads, _RUN)):  # here, where the file's errors are translated
+                yield zip(run, repeat(None))
 
 
 def _parse(file: InputFile, format: Format, source: IO[bytes], skipped: int = 0) -> Iterator[Quad]:
@@ -89,17 +92,18 @@ def _parse(file: InputFile, format: Format, source: IO[bytes], skipped: int = 0)
         raise file.error(str(error)) from error
 
 
-def _parse_lines(file: InputFile, format: Format, source: IO[bytes]) -> Iterator[tuple[Quad, str]]:
+def _parse_lines(
+    file: InputFile, format: Format, source: IO[bytes]
+) -> Iterator[Iterable[tuple[Quad, str]]]:
     """N-Triples and N-Quads have one statement on each line that has any."""
     skipped = 0
-    while block := b"".join(islice(source, _LINES_AT_ONCE)):
+    while block := b"".join(islice(source, _RUN)):
         lines = block.splitlines()
-        places = [
-            f"line {number}"
-            for number, line in enumerate(lines, skipped + 1)
-            if line.lstrip()[:1] not in (b"", b"#")
-        ]
-        yield from zip(list(_parse(file, format, io.BytesIO(block), skipped)), places, strict=True)
+        quads = list(_parse(file, format, io.BytesIO(block), skipped))
+        places = [f"line {number}" for number in range(skipped + 1, skipped + len(lines) + 1)]
+        if len(quads) < len(lines):
+            places = [*compress(places, (line.lstrip()[:1] not in (b"", b"#") for line in lines))]
+        yield zip(quads, places, strict=True)
         skipped += len(lines)
 
 

@@ -19,8 +19,7 @@ from kg.remote.dataset import exported_sources
 from kg.remote.results import safe_iri
 from kg.remote.snapshot import RemoteSnapshot
 from kg.remote.survey import Survey, survey
-from kg.reports import Progress
-from kg.store.writer import no_progress
+from kg.reports import Progress, no_progress
 
 _LIFETIME = 60.0  # seconds for which labels and declarations are remembered
 

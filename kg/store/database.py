@@ -18,7 +18,9 @@ from kg.store.layout import APPLICATION_ID, CODE_FORMAT, FORMAT, TABLES
 
 PATIENCE = 60.0  # seconds to wait for another writer
 POLL = 0.004
+_CACHE, _CACHE_PER_ROW, _LARGEST_CACHE = 64 << 20, 64, 600 << 20  # bytes
 
+_FAILURES = (apsw.Error, OSError)
 _CAUSES: dict[type[apsw.Error], str] = {
     apsw.BusyError: f"another program has kept it locked for {PATIENCE:.0f} seconds",
     apsw.FullError: "the disk is full (the store's, or the one for temporary files)",
@@ -27,6 +29,29 @@ _CAUSES: dict[type[apsw.Error], str] = {
     apsw.CorruptError: "it is damaged; restore it from a copy",
     apsw.ConnectionClosedError: "it has been closed",
 }
+
+
+class _Guard:
+    """Gives one thread at a time the connection, and turns SQLite's errors into ours."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+        self._lock = threading.RLock()
+
+    def __enter__(self) -> None:
+        self._lock.acquire()
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        self._lock.release()
+        if isinstance(error, apsw.NotADBError):
+            raise FormatError(f"{self._path} is not an akh store") from error
+        if isinstance(error, UnicodeEncodeError):
+            raise InputError(f"{error.object!r} is not valid Unicode text") from error
+        if isinstance(error, _FAILURES):
+            cause = next((c for kind, c in _CAUSES.items() if isinstance(error, kind)), error)
+            raise StoreError(
+                f"cannot use the store {self._path or 'in memory'}: {cause}"
+            ) from error
 
 
 class Database:
@@ -38,7 +63,7 @@ class Database:
 
     def __init__(self, path: Path | None) -> None:
         self.path = path
-        self._lock = threading.RLock()
+        self._guard = _Guard(path)
         self._on_file = False
         self._stamp: tuple[int, ...] = ()
         self._frozen = False
@@ -47,16 +72,16 @@ class Database:
         self._connection.set_busy_handler(_wait)
         self._heed_signals()
         add_functions(self._connection)
-        self.run("PRAGMA main.cache_size = -32000; PRAGMA main.journal_mode = MEMORY")
+        self.run("PRAGMA main.journal_mode = MEMORY")
         self._attach_stand_in()
         self.find_file()
 
     def close(self) -> None:
-        with self._guard():
+        with self._guard:
             self._connection.close()
 
     def run(self, sql: str, *values: Any) -> list[Any]:
-        with self._guard():
+        with self._guard:
             return self._connection.execute(sql, values).fetchall()
 
     def run_within(self, effort: int | None, sql: str, *values: Any) -> list[Any]:
@@ -74,7 +99,7 @@ class Database:
 
     def run_while(self, check: Callable[[], bool], sql: str, *values: Any) -> list[Any]:
         """Calls `check` every thousand steps. It stops the statement by raising an error."""
-        with self._guard():
+        with self._guard:
             self._connection.set_progress_handler(check, 1000)
             try:
                 # A cached statement would carry over the steps of its last run.
@@ -91,13 +116,13 @@ class Database:
         return [row[0] for row in self.run(sql, *values)]
 
     def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
-        with self._guard():
+        with self._guard:
             self._connection.executemany(sql, rows)
 
     @contextmanager
     def stream(self, sql: str, *values: Any) -> Iterator[Iterable[Any]]:
         """Rows too many to hold at once."""
-        with self._guard():
+        with self._guard:
             cursor = self._connection.execute(sql, values)
             try:
                 yield cursor
@@ -107,7 +132,7 @@ class Database:
     @contextmanager
     def transaction(self, *, locking: bool = True) -> Iterator[None]:
         """All or nothing. With `locking` it holds the store's write lock, so keep it short."""
-        with self._guard():
+        with self._guard:
             try:
                 self.run("BEGIN IMMEDIATE" if locking else "BEGIN")
                 yield
@@ -115,6 +140,15 @@ class Database:
             finally:
                 if self._connection.in_transaction:
                     self.run("ROLLBACK")
+
+    @contextmanager
+    def room_for(self, rows: int) -> Iterator[None]:
+        """Larger caches for a large write, which reaches into its indexes at random."""
+        self._size_caches(min(max(rows * _CACHE_PER_ROW, _CACHE), _LARGEST_CACHE))
+        try:
+            yield
+        finally:
+            self._size_caches(_CACHE)
 
     def rewrite(self) -> None:
         """Leaves nothing that was deleted in the file's free space, or in its log."""
@@ -124,7 +158,7 @@ class Database:
 
     def find_file(self, *, create: bool = False) -> None:
         """Move from the stand-in to the file, if there is one by now or `create` asks for it."""
-        with self._guard():
+        with self._guard:
             if self.path and self._on_file and self._stamp != self._current_stamp(self.path):
                 if not self._frozen:
                     raise StoreError(f"{self.path} was deleted or replaced while it was open")
@@ -140,6 +174,10 @@ class Database:
             finally:
                 if not self._on_file:
                     self._attach_stand_in()
+
+    def _size_caches(self, size: int) -> None:
+        """The scratch database's also bounds a sort."""
+        self.run(f"PRAGMA store.cache_size = -{size >> 10}; PRAGMA main.cache_size = -{size >> 12}")
 
     def _heed_signals(self) -> None:
         # Python runs its signal handlers only when it is called, so this lets Ctrl-C stop SQL.
@@ -157,7 +195,8 @@ class Database:
         # Until the file is known to be ours, closing it must not fold its log into it.
         self._connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)
         self.run("ATTACH ? AS store", path.as_uri() + ("?immutable=1" if frozen else ""))
-        self.run("PRAGMA store.synchronous = FULL; PRAGMA store.cache_size = -64000")
+        self.run("PRAGMA store.synchronous = FULL")
+        self._size_caches(_CACHE)
         with self.transaction(locking=False):
             blank = self._is_blank()
         if blank and not create:
@@ -205,20 +244,6 @@ class Database:
                 attempt += 1
                 if not (isinstance(error.__cause__, apsw.BusyError) and _wait(attempt)):
                     raise
-
-    @contextmanager
-    def _guard(self) -> Iterator[None]:
-        with self._lock:
-            try:
-                yield
-            except apsw.NotADBError as error:
-                raise FormatError(f"{self.path} is not an akh store") from error
-            except UnicodeEncodeError as error:
-                raise InputError(f"{error.object!r} is not valid Unicode text") from error
-            except (apsw.Error, OSError) as error:
-                cause = next((c for kind, c in _CAUSES.items() if isinstance(error, kind)), error)
-                where = self.path or "in memory"
-                raise StoreError(f"cannot use the store {where}: {cause}") from error
 
 
 def listed(values: Iterable[Any]) -> str:

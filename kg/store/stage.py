@@ -19,7 +19,8 @@ from kg.store.sources import Action, Origin, State
 from kg.terms import Term, Triple
 
 BATCH = 40_000  # rows in one transaction: a few tenths of a second
-_REMEMBERED = 25 * BATCH  # terms
+LARGEST_BATCH = 12 * BATCH  # in a write of millions
+_MOST_THINGS = 3_000_000  # remembered, at about 160 bytes each
 
 _TABLES = """
 CREATE TABLE staged_term (id INTEGER PRIMARY KEY, hash, text, key);
@@ -48,8 +49,9 @@ class Edit:
 class _TermNumbers(dict[str, int]):
     """Numbers terms as they come.
 
-    To bound memory it forgets them now and then, so a term may get a second number. It does so
-    only between batches, which lets the store take a batch without looking for twins in it.
+    To bound memory it forgets some now and then, so a term may get a second number. It does so
+    only at multiples of LARGEST_BATCH, which no batch of the store's straddles, so that the store
+    need not look for twins within one.
     """
 
     def __init__(self) -> None:
@@ -57,20 +59,28 @@ class _TermNumbers(dict[str, int]):
         self.new: list[tuple[int, int, str, str | None]] = []
 
     def __missing__(self, text: str) -> int:
-        if self.count % _REMEMBERED == 0:
-            self.clear()
+        if self.count % LARGEST_BATCH == 0:
+            self._forget()
         self.count += 1
         term = Term(text)
-        is_name = not term.is_blank and len(name := own_name(term)) <= LONGEST_NAME
+        is_name = text[0] != "_" and len(name := own_name(term)) <= LONGEST_NAME
         number = self[text] = self.count * SORTS + term.sort
         self.new.append((number, term_hash(text), text, indexed_key(name) if is_name else None))
         return number
+
+    def _forget(self) -> None:
+        """Things come up again and again, where most literals come once."""
+        for literal in [text for text in self if text[0] == '"']:
+            del self[literal]
+        if len(self) > _MOST_THINGS:
+            self.clear()
 
 
 class Stage:
     def __init__(self, db: Database) -> None:
         self.db = db
         self.edits: list[Edit] = []
+        self.size = 0  # statements
         self._numbers = _TermNumbers()
 
     @property
@@ -97,6 +107,7 @@ class Stage:
         while rows := list(islice(numbered, BATCH)):
             self._insert(f"staged VALUES (?, ?, ?, ?, ?, ?, ?, {own})", rows)
             count += len(rows)
+            self.size += len(rows)
             tick(count)
         return count
 
@@ -108,6 +119,10 @@ class Stage:
     def clear(self, edits: Iterable[Edit]) -> None:
         """Drop the statements staged for these edits so far."""
         self.db.run_many("DELETE FROM staged WHERE edit = ?", {(self._index(e),) for e in edits})
+
+    def close(self) -> None:
+        """Frees the memory that only adding needs."""
+        self._numbers.clear()
 
     def _index(self, edit: Edit) -> int:
         if edit not in self.edits:

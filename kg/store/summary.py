@@ -6,6 +6,7 @@ first, readers work it out for themselves until the next write. Code is counted 
 transaction that changes it.
 """
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -31,6 +32,8 @@ _ERASURES: Key = ("erasures", 0, 0, 0)
 _CODE = "code "  # before the measures of code
 _CHUNK = 5_000  # subjects counted at a time
 _MOST_KINDS = 8  # of one thing, at either end of a link; bounds their product
+_NOT_DATA = f"""SELECT c.id FROM source CROSS JOIN change c ON c.source = source.id
+                WHERE role != '{Role.DATA}'"""
 
 
 def counts_at(db: Database, view: View) -> Counts:
@@ -160,44 +163,55 @@ class _Census:
             f"FROM json_each(?) j CROSS JOIN assertion a ON a.s = j.value AND {view.holds()}"
         )
         self._type = ids_of(db, [RDF.type]).get(RDF.type, 0)
-        self._kinds: dict[int, tuple[int, ...]] = {}
+        self._kinds: dict[int, tuple[int, ...]] = {sort: (sort,) for sort in range(SORTS)}
         self._shared: dict[tuple[int, ...], tuple[int, ...]] = {}
         self._is_label: dict[int, bool] = {}
-        self._not_data = set(
-            db.column(
-                "SELECT c.id FROM source s CROSS JOIN change c ON c.source = s.id WHERE role != ?",
-                Role.DATA,
-            )
-        )
 
     def count(self, subjects: list[int]) -> Counts:
         counts: Counts = Counter()
         if not self._view.newest:
             return counts
-        rows = self._db.run(f"SELECT a.s, a.p, a.o, a.added {self._facts}", listed(subjects))
-        facts = {row[:3] for row in rows}
-        counts[SIZE] = len(
-            {row[:3] for row in rows if row[3] not in self._not_data} if self._not_data else facts
+        subjects, predicates, objects, are_data = self._columns(subjects)
+        counts[SIZE] = sum(are_data)
+        held = set(subjects)
+        kinds_of = self.kinds(held.union(objects)).__getitem__
+        # Without a loop in Python over the facts, of which there are millions.
+        links = Counter(
+            zip(map(kinds_of, subjects), predicates, map(kinds_of, objects), strict=True)
         )
-        held = {s for s, _, _ in facts}
-        kinds = self.kinds(held | {o for _, _, o in facts if o % SORTS <= Sort.BLANK})
-        links = Counter((kinds[s], p, kinds.get(o) or (o % SORTS,)) for s, p, o in facts)
         for (starts, p, ends), count in links.items():
             counts["facts", 0, p, 0] += count
             for start in starts[:_MOST_KINDS]:
                 for end in ends[:_MOST_KINDS]:
                     counts["links", start, p, end] += count
-        holders = Counter((kinds[s], p) for s, p in {fact[:2] for fact in facts})
-        for (starts, p), count in holders.items():
+        had = dict(
+            zip(zip(subjects, predicates, strict=True), map(kinds_of, subjects), strict=True)
+        )
+        for (starts, p), count in Counter(
+            zip(had.values(), map(itemgetter(1), had), strict=True)
+        ).items():
             counts["subjects", 0, p, 0] += count
             for start in starts:
                 counts["holders", start, p, 0] += count
-        counts.update(("members", kind, 0, 0) for s in held for kind in kinds[s])
+        counts.update(("members", kind, 0, 0) for s in held for kind in kinds_of(s))
         return counts
+
+    def _columns(self, subjects: list[int]) -> list[list[int]]:
+        """Of each fact: its subject, property, object or a literal's Sort, and if it is data."""
+        [columns] = self._db.run(
+            f"""SELECT json_group_array(s), json_group_array(p),
+                       json_group_array(iif(o % {SORTS} > {Sort.BLANK}, o % {SORTS}, o)),
+                       json_group_array(is_data)
+                FROM (SELECT s, p, o, max(added NOT IN ({_NOT_DATA})) AS is_data
+                      FROM assertion a WHERE s IN (SELECT value FROM json_each(?))
+                      AND {self._view.holds()} GROUP BY s, p, o)""",
+            listed(subjects),
+        )
+        return list(map(json.loads, columns))
 
     def kinds(self, nodes: Iterable[int]) -> dict[int, tuple[int, ...]]:
         """A map that has these nodes' classes; for an untyped one, its oldest property."""
-        new = sorted(node for node in nodes if node not in self._kinds)
+        new = sorted(set(nodes).difference(self._kinds))
         typed = self._db.run(
             f"SELECT a.s, a.o {self._facts} AND a.p = ? AND +a.o % {SORTS} = {Sort.IRI}",
             listed(new),

@@ -6,14 +6,16 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 
 from kg.errors import StoreError
-from kg.reports import Progress
+from kg.reports import Progress, no_progress
 from kg.store import summary
 from kg.store.changes import Pending
 from kg.store.database import POLL, Database
 from kg.store.difference import Difference, compare
 from kg.store.layout import SORTS
-from kg.store.stage import BATCH, Edit, Stage
+from kg.store.stage import BATCH, LARGEST_BATCH, Edit, Stage
 
+_SIZES = (BATCH, LARGEST_BATCH // 4, LARGEST_BATCH // 2)  # of batches; each divides the largest
+_FEW = 10  # batches
 _STORED = "(SELECT id FROM term t WHERE t.hash = x.hash AND t.text = x.text)"
 _STORED_ID = "CREATE TABLE stored_id (staged INTEGER PRIMARY KEY, id INTEGER)"
 
@@ -22,10 +24,6 @@ _STORED_ID = "CREATE TABLE stored_id (staged INTEGER PRIMARY KEY, id INTEGER)"
 class Written:
     differences: dict[Edit, Difference]
     revision: int | None  # None when nothing was written
-
-
-def no_progress(activity: str, done: int, total: int | None) -> None:
-    """The Progress of a caller that does not care."""
 
 
 def rehearse(stage: Stage) -> Written:
@@ -46,7 +44,19 @@ def write(
 ) -> Written:
     db = stage.db
     db.find_file(create=True)
-    differences, revision = {}, None
+    stage.close()
+    with db.room_for(stage.size):
+        written = _write(stage, actor, clock, reason, progress)
+        progress("summarising", 0, None)
+        with suppress(StoreError):  # the write stands, and readers can do without
+            summary.catch_up(db)
+    return written
+
+
+def _write(
+    stage: Stage, actor: str, clock: Callable[[], str], reason: str | None, progress: Progress
+) -> Written:
+    db, differences, revision = stage.db, {}, None
     with Pending(db) as pending:
         pending.claim(stage.edits)
         store_terms(stage, pending.step, progress)
@@ -58,9 +68,6 @@ def write(
         if pending.ids:
             progress("sealing the revision", 0, None)
             revision = pending.commit(actor, clock, reason)
-    progress("summarising", 0, None)
-    with suppress(StoreError):  # the write stands, and readers can do without
-        summary.catch_up(db)
     return Written(differences, revision)
 
 
@@ -70,9 +77,9 @@ def store_terms(
     """Adds the stage's new terms, a batch to each `step`, and fills `stored_id`."""
     db = stage.db
     db.run(_STORED_ID)
-    for start in _batches(stage.term_count):
+    for start, end in _batches(stage.term_count):
         progress("storing names and values", start, stage.term_count)
-        low, high = (start + 1) * SORTS, (start + BATCH + 1) * SORTS
+        low, high = (start + 1) * SORTS, (end + 1) * SORTS
         with step():
             free = db.value(f"SELECT (ifnull(max(id), 0) / {SORTS} + 1) * {SORTS} FROM term")
             db.run(
@@ -89,7 +96,7 @@ def store_terms(
 
 
 def _store_assertions(db: Database, pending: Pending, edit: Edit, progress: Progress) -> None:
-    batch = f"rowid > ?2 AND rowid <= ?2 + {BATCH}"
+    batch = "rowid > ?2 AND rowid <= ?3"
     key = "s, p, o, added, graph"
     statements = {
         "removal": f"""UPDATE assertion SET withdrawn = ?1
@@ -100,14 +107,16 @@ def _store_assertions(db: Database, pending: Pending, edit: Edit, progress: Prog
     }
     for table, sql in statements.items():
         total = db.value(f"SELECT ifnull(max(rowid), 0) FROM {table}")
-        for start in _batches(total):
+        for start, end in _batches(total):
             progress(f"storing {edit.origin.name}", start, total)
             with pending.step():
-                db.run(sql, pending.ids[edit], start)
+                db.run(sql, pending.ids[edit], start, end)
 
 
-def _batches(total: int) -> Iterator[int]:
-    for start in range(0, total, BATCH):
+def _batches(total: int) -> Iterator[tuple[int, int]]:
+    """Each transaction rewrites most pages of an index, so a large write takes large batches."""
+    size = next((each for each in _SIZES if total <= each * _FEW), LARGEST_BATCH)
+    for start in range(0, total, size):
         if start:
             time.sleep(2 * POLL)  # other writers' turn
-        yield start
+        yield start, start + size

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 from kg.provenance import Role
-from kg.terms import Term, Triple
+from kg.terms import Term
 from kg.vocabulary import Naming, naming
 from kg.words import name_key, split_words
 
@@ -28,8 +29,8 @@ class Names(Protocol):
     def find(self, texts: Iterable[str]) -> dict[str, list[Match]]:
         """What each text names, whatever its case, accents and punctuation; best first."""
 
-    def near(self, text: str, limit: int = 5) -> list[str]:
-        """Names that the text may be a misspelling or a part of, the nearest first."""
+    def near(self, text: str, limit: int = 5, *, parts: bool = True) -> list[str]:
+        """Names that the text may be a misspelling of, or with `parts` a part of; nearest first."""
 
     def complete(self, prefix: str, limit: int = 20) -> list[str]:
         """Names that start with the prefix."""
@@ -51,24 +52,32 @@ def own_name(term: Term) -> str:
     return term.value if term.is_literal else term.local_name
 
 
-def best_labels(
-    facts: Iterable[Triple], vocabulary: Callable[[list[Term]], Iterable[Term]]
+def labels_for(
+    terms: Iterable[Term],
+    facts: Iterable[tuple[Term, Term, Term]],
+    vocabulary: Callable[[list[Term]], Iterable[Term]],
 ) -> dict[Term, str]:
-    """The label to show, of those that the facts give. `vocabulary` picks classes and properties.
+    """`Names.labels`, given the terms' naming facts. `vocabulary` picks classes and properties.
 
     Their local names, if they are words, serve an English sentence better than foreign labels.
     """
     best: dict[Term, tuple[tuple[object, ...], str]] = {}
     for subject, predicate, label in facts:
-        how, language = naming(predicate), language_rank(label.language)
-        rank = (language[0] > 2, how, language)
-        better = subject not in best or rank < best[subject][0]
-        if better and how is not Naming.ALIAS and label.value.strip():
-            best[subject] = rank, label.value
+        rank, text = _label_rank(predicate, label.language), label.value
+        if rank and text.strip() and (subject not in best or rank < best[subject][0]):
+            best[subject] = rank, text
     foreign = [t for t, (rank, _) in best.items() if rank[0] and name_key(t.local_name).isalpha()]
     for term in vocabulary(foreign) if foreign else ():
         del best[term]
-    return {term: label for term, (_, label) in best.items()}
+    own = {term: own_name(term) for term in terms if term not in best and not term.is_blank}
+    return own | {term: label for term, (_, label) in best.items()}
+
+
+@lru_cache(maxsize=1024)
+def _label_rank(predicate: Term, language: str | None) -> tuple[object, ...] | None:
+    """First, whether it is foreign. None for what is never shown."""
+    how, preference = naming(predicate), language_rank(language)
+    return None if how is Naming.ALIAS else (preference[0] > 2, how, preference)
 
 
 def language_rank(language: str | None) -> tuple[int, str]:

@@ -23,6 +23,7 @@ from kg import Snapshot, Term
 from kg.words import lower_words, name_key, split_words
 
 _GRAMMATICAL = PREPOSITIONS | ARTICLES | BE | HAVE
+_ACRONYMS = re.compile("[A-Z]{2,}s")
 Stems = tuple[str, ...]
 
 
@@ -36,8 +37,8 @@ def stem(word: str) -> str:
 
 def content_words(name: str) -> list[str]:
     """`isPartOf` has one: part."""
-    words = (word[:-1] if re.fullmatch("[A-Z]{2,}s", word) else word for word in split_words(name))
-    return [word.lower() for word in words if word.lower() not in _GRAMMATICAL]
+    words = (word[:-1] if _ACRONYMS.fullmatch(word) else word for word in split_words(name))
+    return [word for word in map(str.lower, words) if word not in _GRAMMATICAL]
 
 
 @lru_cache(maxsize=20_000)

@@ -131,7 +131,7 @@ def find_misspellings(question: Question, unread: Collection[int]) -> bool:
         # A short word beside a name is a word of its own, and no slip of the finger.
         within = [m for m in question.things if set(m.span.positions) < set(span.positions)]
         parts = {name_key(mention.typed) for mention in within}
-        near = [name for name in names.near(text) if is_typo(text, name)]
+        near = [name for name in names.near(text, parts=False) if is_typo(text, name)]
         for matches in names.find(name for name in near if name_key(name) not in parts).values():
             _add_named(question, span, matches, misspelt=True)
     return any(mention.misspelt for mention in question.things)

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from kg.names import Match, Names, best_labels, match_rank, own_name
+from kg.memo import Memo
+from kg.names import Match, Names, labels_for, match_rank, own_name
 from kg.provenance import Role
 from kg.query import OneOf, Pattern, Query, Var
 from kg.remote.rows import Rows
@@ -14,7 +15,6 @@ from kg.words import name_key
 
 _S, _P, _O = Var("s"), Var("p"), Var("o")
 _MOST_FACTS = 10_000  # for one piece of a list of terms
-_REMEMBERED = 50_000  # labels
 
 
 class RemoteNames:
@@ -24,7 +24,7 @@ class RemoteNames:
         known = set(properties)
         self._predicates = tuple(sorted(p for p in known if naming(p) is not None))
         self._own = {RDFS.label, RDF.value} - known  # the cache's words, and not the graph's
-        self._labels: dict[Term, str | None] = {}
+        self._labels = Memo(self._fetch_labels)
 
     def find(self, texts: Iterable[str]) -> dict[str, list[Match]]:
         wanted = list(dict.fromkeys(texts))
@@ -54,21 +54,18 @@ class RemoteNames:
             by_key[name_key(match.name)].append(match)
         return {text: by_key[name_key(text)] for text in wanted if name_key(text) in by_key}
 
-    def near(self, text: str, limit: int = 5) -> list[str]:
-        return self._spellings.near(text, limit)
+    def near(self, text: str, limit: int = 5, *, parts: bool = True) -> list[str]:
+        return self._spellings.near(text, limit, parts=parts)
 
     def complete(self, prefix: str, limit: int = 20) -> list[str]:
         return self._spellings.complete(prefix, limit)
 
     def labels(self, terms: Iterable[Term]) -> dict[Term, str]:
-        wanted = set(terms)
-        known = self._labels if len(self._labels) < _REMEMBERED else {}
-        if new := [term for term in wanted if not term.is_literal and term not in known]:
-            found = best_labels(self._facts(_S, new), self._vocabulary)
-            known.update({term: found.get(term) for term in new})
-        self._labels = known
-        own = {term: own_name(term) for term in wanted if not term.is_blank}
-        return own | {term: label for term in wanted if (label := known.get(term))}
+        return self._labels(terms)
+
+    def _fetch_labels(self, terms: list[Term]) -> dict[Term, str]:
+        things = [term for term in terms if not term.is_literal]
+        return labels_for(terms, self._facts(_S, things), self._vocabulary)
 
     def _facts(self, end: Var, terms: Sequence[Term]) -> list[Triple]:
         """The labels of these things, or the things with these labels."""

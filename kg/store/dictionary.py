@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 
 from kg.errors import StoreError
+from kg.memo import Memo
 from kg.provenance import term_hash
 from kg.store.database import Database, listed
 from kg.store.layout import KEY_LENGTH
@@ -14,6 +16,25 @@ from kg.words import name_key
 class _Terms(dict[int, Term]):
     def __missing__(self, number: int) -> Term:
         raise StoreError("a term is missing: the store was purged just now, or is not intact")
+
+
+class Dictionary:
+    """`ids_of` and `terms_of` for one snapshot, whose questions ask for the same few many times."""
+
+    def __init__(self, db: Database) -> None:
+        self.db = db
+        self.ids = Memo(partial(ids_of, db))
+        self._terms = Memo(self._fetch_terms)
+
+    def terms(self, ids: Iterable[int]) -> dict[int, Term]:
+        return _Terms(self._terms(ids))
+
+    def _fetch_terms(self, ids: list[int]) -> dict[int, Term]:
+        terms = terms_of(self.db, ids)
+        self.ids.note(
+            dict(zip(terms.values(), terms, strict=True))
+        )  # an answer's are asked about next
+        return terms
 
 
 def ids_of(db: Database, terms: Iterable[Term]) -> dict[Term, int]:

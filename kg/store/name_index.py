@@ -4,17 +4,19 @@ Each term is indexed by a key made from its own text. A name is joined to its th
 assertions of a view, so the index needs no upkeep and is right at every revision.
 """
 
+import json
 import string
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from kg.names import Match, best_labels, language_rank, match_rank, own_name
+from kg.memo import Memo
+from kg.names import Match, labels_for, language_rank, match_rank, own_name
 from kg.provenance import Role
-from kg.store.database import Database, listed
-from kg.store.dictionary import ids_of, indexed_key
+from kg.store.database import listed
+from kg.store.dictionary import Dictionary, indexed_key
 from kg.store.layout import SORTS
 from kg.store.view import View
-from kg.terms import Sort, Term, Triple
+from kg.terms import Sort, Term
 from kg.vocabulary import CLASS_CLASSES, PROPERTY_CLASSES, Naming, naming
 from kg.words import name_key
 
@@ -26,11 +28,13 @@ _WITH_ROLE = "CROSS JOIN change c ON c.id = a.added CROSS JOIN source ON source.
 
 
 class NameIndex:
-    def __init__(self, db: Database, view: View, properties: Iterable[Term]) -> None:
-        self._db = db
+    def __init__(self, dictionary: Dictionary, view: View, properties: Iterable[Term]) -> None:
+        self._db = dictionary.db
+        self._ids = dictionary.ids
+        self._labels = Memo(self._fetch_labels)
         self._holds = view.holds()
         labels = {term: how for term in properties if (how := naming(term)) is not None}
-        self._predicates = {number: term for term, number in ids_of(db, labels).items()}
+        self._predicates = {number: term for term, number in self._ids(labels).items()}
         self._namings = {number: labels[term] for number, term in self._predicates.items()}
         self._is_label = f"a.p IN ({','.join(map(str, self._namings))})"
 
@@ -43,7 +47,7 @@ class NameIndex:
             matches.sort(key=match_rank)
         return {text: found[key] for text, key in keys.items() if found.get(key)}
 
-    def near(self, text: str, limit: int = 5) -> list[str]:
+    def near(self, text: str, limit: int = 5, *, parts: bool = True) -> list[str]:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
@@ -56,7 +60,7 @@ class NameIndex:
             limit=limit * 4,
         )
         names = self._names([candidate for candidate, _, _ in close], limit)
-        if not names and len(key) > 2:
+        if parts and not names and len(key) > 2:
             longer = self._db.column(
                 f"""SELECT key FROM (SELECT key FROM term WHERE key IS NOT NULL LIMIT {_SCANNED})
                     WHERE instr(key, ?) LIMIT 200""",
@@ -76,9 +80,10 @@ class NameIndex:
         return self._names(keys, limit, values=False)
 
     def labels(self, terms: Iterable[Term]) -> dict[Term, str]:
-        wanted = set(terms)
-        labels = {term: own_name(term) for term in wanted if not term.is_blank}
-        ids = ids_of(self._db, (term for term in wanted if not term.is_literal))
+        return self._labels(terms)
+
+    def _fetch_labels(self, terms: list[Term]) -> dict[Term, str]:
+        ids = self._ids(term for term in terms if not term.is_literal)
         rows = self._db.run(
             f"""SELECT a.s, a.p, t.text FROM json_each(?) j
                 CROSS JOIN assertion a ON a.s = j.value CROSS JOIN term t ON t.id = a.o
@@ -86,8 +91,8 @@ class NameIndex:
             listed(ids.values()),
         )
         by_id = {number: term for term, number in ids.items()} | self._predicates
-        facts = (Triple(by_id[s], by_id[p], Term(text)) for s, p, text in rows)
-        return labels | best_labels(facts, self._vocabulary)
+        facts = ((by_id[s], by_id[p], Term(text)) for s, p, text in rows)
+        return labels_for(terms, facts, self._vocabulary)
 
     def _vocabulary(self, terms: list[Term]) -> list[Term]:
         """The classes and properties among these."""
@@ -95,8 +100,8 @@ class NameIndex:
             f"""SELECT DISTINCT t.text FROM json_each(?) j
                 CROSS JOIN term t ON t.id = j.value CROSS JOIN assertion a ON a.s = t.id
                 WHERE a.o IN (SELECT value FROM json_each(?)) AND {self._holds}""",
-            listed(ids_of(self._db, terms).values()),
-            listed(ids_of(self._db, CLASS_CLASSES | PROPERTY_CLASSES).values()),
+            listed(self._ids(terms).values()),
+            listed(self._ids(CLASS_CLASSES | PROPERTY_CLASSES).values()),
         )
         return list(map(Term, texts))
 
@@ -158,12 +163,17 @@ class NameIndex:
             edits |= {before + after[1:], before + after[1:2] + after[:1] + after[2:]}
             for letter in string.ascii_lowercase:
                 edits |= {before + letter + after, before + letter + after[1:]}
-        return self._db.column(
-            f"""SELECT t.key FROM json_each(?1) j CROSS JOIN term t ON t.key = j.value
-                UNION SELECT * FROM (
+        keys = self._db.value(
+            f"""SELECT json_group_array(key) FROM (
+                SELECT t.key FROM json_each(?1) j CROSS JOIN term t ON t.key = j.value
+                UNION ALL SELECT * FROM (
                     SELECT key FROM term WHERE key >= ?2 ORDER BY key LIMIT {_NEIGHBOURS})
-                UNION SELECT * FROM (
-                    SELECT key FROM term WHERE key < ?2 ORDER BY key DESC LIMIT {_NEIGHBOURS})""",
+                UNION ALL SELECT * FROM (
+                    SELECT key FROM term WHERE key < ?2 ORDER BY key DESC LIMIT {_NEIGHBOURS}))
+                WHERE length(key) BETWEEN ?3 AND ?4""",
             listed(edits),
             key,
+            len(key) * _LEAST_SIMILARITY - 1,
+            len(key) / _LEAST_SIMILARITY + 1,
         )
+        return list(dict.fromkeys(sorted(json.loads(keys))))

@@ -10,7 +10,7 @@ from kg.query import OneOf, Pattern, Query, Row, Var
 from kg.schema import Schema
 from kg.store import summary
 from kg.store.database import Database, listed
-from kg.store.dictionary import ids_of, subjects_of, terms_of
+from kg.store.dictionary import Dictionary, subjects_of, terms_of
 from kg.store.name_index import NameIndex
 from kg.store.sources import Action, State, source_states
 from kg.store.sql import run_query
@@ -25,6 +25,7 @@ _PAGE = 5_000  # assertions read at a time by a scan
 class StoreSnapshot:
     def __init__(self, db: Database, revision: int, *, code: bool = False) -> None:
         self._db = db
+        self._dictionary = Dictionary(db)
         self.view = View.at(db, revision, code=code)
 
     @property
@@ -41,7 +42,7 @@ class StoreSnapshot:
 
     @cached_property
     def names(self) -> Names:
-        return NameIndex(self._db, self.view, self.schema.properties)
+        return NameIndex(self._dictionary, self.view, self.schema.properties)
 
     @cached_property
     def states(self) -> dict[int, State]:
@@ -60,15 +61,15 @@ class StoreSnapshot:
         return revisions(self._db, self.revision)
 
     def run(self, query: Query) -> list[Row]:
-        return run_query(self._db, self.view, query)
+        return run_query(self._dictionary, self.view, query)
 
     def matches(self, query: Query, check: Callable[[], bool]) -> Iterator[list[Term]]:
         """The rows of a query of patterns, as they are found, and without their supports."""
-        return flat_matches(self._db, self.view, query, check)
+        return flat_matches(self._dictionary, self.view, query, check)
 
     def facts(self, triples: Iterable[Triple]) -> dict[Triple, Fact]:
         wanted = list(dict.fromkeys(triples))
-        ids = ids_of(self._db, (term for triple in wanted for term in triple))
+        ids = self._dictionary.ids(term for triple in wanted for term in triple)
         rows = self._db.run(
             f"""SELECT j.key, c.source, a.place, g.text, a.confidence, a.derivation, c.revision
                 FROM json_each(?) j
@@ -133,7 +134,7 @@ class StoreSnapshot:
     def _fitting(self, pattern: Wildcards, graph: str | None) -> tuple[str, list[object]]:
         """The FROM and WHERE clauses for the assertions that fit, and their parameters."""
         given = {c: term for c, term in zip("spo", pattern, strict=True) if term is not None}
-        ids = ids_of(self._db, [*given.values(), *([Term.iri(graph)] if graph else [])])
+        ids = self._dictionary.ids([*given.values(), *([Term.iri(graph)] if graph else [])])
         conditions = [self.view.holds(), *(f"a.{column} = ?" for column in given)]
         values: list[object] = [ids.get(term) for term in given.values()]
         if graph:

@@ -6,8 +6,7 @@ from typing import cast
 from kg.query import Aggregate, Count, Group, Pattern, Query, Row
 from kg.query.rows import Totalled
 from kg.query.scales import literal_of
-from kg.store.database import Database
-from kg.store.dictionary import terms_of
+from kg.store.dictionary import Dictionary
 from kg.store.sql.flat import flat_rows
 from kg.store.sql.joins import match
 from kg.store.sql.selects import add_select
@@ -17,8 +16,8 @@ from kg.store.view import View
 from kg.terms import Term
 
 
-def run_query(db: Database, view: View, query: Query) -> list[Row]:
-    statement = Statement(db, view, query)
+def run_query(dictionary: Dictionary, view: View, query: Query) -> list[Row]:
+    statement = Statement(dictionary, view, query)
     block = match(statement, Group(query.where, query.filters), {})
     if (
         query.order
@@ -43,7 +42,7 @@ def _rows(statement: Statement, query: Query, block: Block) -> list[Row]:
     found = statement.run(" UNION ALL ".join(selects))
     own = sorted(row for row in found if row[0] == table)
     stored = [index for index, scale in enumerate(columns, 3) if scale is None]
-    terms = terms_of(statement.db, (row[i] for row in own for i in stored if row[i] is not None))
+    terms = statement.terms(row[i] for row in own for i in stored if row[i] is not None)
     readers = [terms.get if scale is None else cache(literal_of) for scale in columns]
     by_column = [
         [None if row[index] is None else read(row[index]) for row in own]

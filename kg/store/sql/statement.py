@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 
 from kg.errors import InputError
 from kg.query import Query, Reach, Scale, Var
-from kg.store.database import Database, listed
-from kg.store.dictionary import ids_of
+from kg.store.database import listed
+from kg.store.dictionary import Dictionary
 from kg.store.view import View
 from kg.terms import Term
 
@@ -91,10 +91,11 @@ class Block:
 
 
 class Statement:
-    def __init__(self, db: Database, view: View, query: Query) -> None:
-        self.db = db
+    def __init__(self, dictionary: Dictionary, view: View, query: Query) -> None:
+        self.db = dictionary.db
         self.view = view
-        self.ids = ids_of(db, query.terms)
+        self.terms = dictionary.terms
+        self.ids = dictionary.ids(query.terms)
         self.selects: dict[str, int | None] = {}  # by table, the most ways that a row lists
         self.reaches: dict[str, tuple[Reach, bool]] = {}  # and whether it is walked forward
         self._effort = query.effort

@@ -11,7 +11,6 @@ from typing import Any
 from kg.query import Inference
 from kg.query.rows import MOST_REPEATS, Tally
 from kg.store.database import listed
-from kg.store.dictionary import terms_of
 from kg.store.sql.reach import chains
 from kg.store.sql.statement import Statement
 from kg.terms import Term, Triple
@@ -96,7 +95,7 @@ class Supports:
     def _look_up(self, words: list[str]) -> None:
         ids = json.loads(f"[{','.join(words).replace('.', ',')}]")
         if missing := set(ids) - self._terms.keys():
-            self._terms |= terms_of(self._statement.db, missing)
+            self._terms |= self._statement.terms(missing)
         terms = map(self._terms.__getitem__, ids)
         triples = map(_triple, zip(terms, terms, terms, strict=True))
         self._facts.update(zip(words, triples, strict=True))

@@ -1,7 +1,8 @@
 """akh: the command line, the chat, and the grounding of designs."""
 
-from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from kg.lazy import lazy_names as _lazy_names
 
 if _TYPE_CHECKING:
     from akh.audit.api import Audit
@@ -40,16 +41,9 @@ __all__ = [
     "route_grounding", "sanitize_grounding_query", "scan_impact", "select_tier",
 ]  # fmt: skip
 
-# Searched in this order when a name is first used, so that no command pays for another's imports.
-_HOMES = (
+__getattr__, __dir__ = _lazy_names(
+    globals(),
     *("grounding.tiers", "grounding.router", "grounding.sanitiser", "grounding.cache", "sources"),
     *("claims.model", "grounding.result", "grounding.enforcer", "project", "grounding.api"),
     *("tracks.gates", "indexing", "impact.api", "audit.api"),
 )
-
-
-def __getattr__(name: str) -> object:
-    for home in _HOMES if name in __all__ else ():
-        if hasattr(module := _import_module(f"akh.{home}"), name):
-            return getattr(module, name)
-    raise AttributeError(f"module 'akh' has no attribute {name!r}")

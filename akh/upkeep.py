@@ -10,11 +10,12 @@ def refresh(engine: Engine) -> None:
     if engine.is_past or engine.url:
         return
     try:
-        if location := engine.code(REPO).location:
+        roles = {each.name: each.role for each in engine.snapshot().sources()}
+        if Role.CODE in roles.values() and (location := engine.code(REPO).location):
             from akh.indexing import reindex
 
             reindex(engine, location)
-        records = {each.name for each in engine.snapshot().sources() if each.role is Role.RECORD}
+        records = {name for name, role in roles.items() if role is Role.RECORD}
         if any(not name.startswith(ANSWER) for name in records) and (
             folder := own_folder(engine.path)
         ):

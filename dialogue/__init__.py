@@ -1,5 +1,7 @@
 """Questions in English, and answers that cite their facts."""
 
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
 from dialogue.channel import Grounded, OperatorChannel, OutboundMessage, Text
 from dialogue.commands import Command
 from dialogue.conversation import Conversation
@@ -16,9 +18,12 @@ from dialogue.response import (
     Status,
 )
 from dialogue.state import ConversationState, ConversationTurn, Speaker
-from dialogue.teaching.evaluating import Outcome, evaluate
-from dialogue.teaching.examples import Example, Verdict
-from dialogue.teaching.learning import Learned, learn
+from kg.lazy import lazy_names as _lazy_names
+
+if _TYPE_CHECKING:
+    from dialogue.teaching.evaluating import Outcome, evaluate
+    from dialogue.teaching.examples import Example, Verdict
+    from dialogue.teaching.learning import Learned, learn
 
 __all__ = [
     "Citation", "Command", "Conflict", "Conversation", "ConversationState", "ConversationTurn",
@@ -26,3 +31,7 @@ __all__ = [
     "Lesson", "OperatorChannel", "OutboundMessage", "Outcome", "ResponseDetail", "Speaker",
     "Status", "Text", "Verdict", "evaluate", "ground_query", "learn",
 ]  # fmt: skip
+
+__getattr__, __dir__ = _lazy_names(
+    globals(), "teaching.examples", "teaching.evaluating", "teaching.learning"
+)

@@ -1,28 +1,31 @@
 """The turn processor, which the chat, scripts and Python programs share."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from dialogue import abstaining
 from dialogue.channel import OperatorChannel, OutboundMessage
 from dialogue.commands import COMMANDS, Command
-from dialogue.composing.choosing import Tried
 from dialogue.english.text import capitalised
 from dialogue.intents import CommandIntent, Pleasantry, classify
-from dialogue.interpreting import Understood, interpret
+from dialogue.interpreting import interpret
 from dialogue.lookup import Lookup
-from dialogue.plan import Connection
-from dialogue.reading import Reading
+from dialogue.reading import Connection, Reading
 from dialogue.response import GroundedResponse, Path, Status
 from dialogue.state import ConversationState, Referent, Speaker
 from dialogue.teaching.lessons import lessons_in
-from dialogue.telling.connections import answer_connection
 from dialogue.telling.pages import MOST_ROWS, Page, answer
-from dialogue.telling.tables import answer_plan
 from dialogue.understanding.failure import Unknown, explain
 from dialogue.understanding.lexicon import lexicon_for
 from dialogue.understanding.options import options, picked
+from dialogue.understood import Understood
 from kg import EffortError, Engine, InputError, Term
 from kg.text import encodable, one_line, printable
+
+if TYPE_CHECKING:
+    from dialogue.composing.choosing import Tried
 
 MOST_WORDS = 60
 MOST_CHARACTERS = 2_000
@@ -80,7 +83,11 @@ class Conversation:
         if isinstance(meaning, Reading):
             return self.tell(meaning, path)
         if isinstance(meaning, Connection):
+            from dialogue.telling.connections import answer_connection
+
             return self._turn_to(answer_connection(lookup, meaning, state.grammar), path, None)
+        from dialogue.telling.tables import answer_plan
+
         plan, draft = meaning.composed.plan, meaning.draft
         page = answer_plan(lookup, plan, state.grammar, self._most, meaning.rows)
         about = _only(draft.named_things()) or _only(page.things)
@@ -179,7 +186,7 @@ class Conversation:
 
 
 def _is_doubtful(meaning: Reading | Tried | Connection) -> bool:
-    return isinstance(meaning, Tried) and meaning.is_doubtful
+    return not isinstance(meaning, Reading | Connection) and meaning.is_doubtful
 
 
 def _only(terms: Sequence[Term]) -> Term | None:

@@ -85,12 +85,3 @@ class Plan:
     tops: tuple[Top, ...] = ()
     order: tuple[Sorting, ...] = ()
     remarks: tuple[str, ...] = ()  # on how the words were taken
-
-
-@dataclass(frozen=True, slots=True)
-class Connection:
-    """How two things are related."""
-
-    start: Term
-    end: Term
-    remarks: tuple[str, ...] = ()

@@ -37,6 +37,15 @@ class Reading:
         return Query((ANSWER,), tuple(where), filters)
 
 
+@dataclass(frozen=True, slots=True)
+class Connection:
+    """How two things are related."""
+
+    start: Term
+    end: Term
+    remarks: tuple[str, ...] = ()
+
+
 def interpretation(lookup: Lookup, reading: Reading, name: str | None = None) -> str:
     """A reading in plain words: `capital of Texas (state)`, `what depends on auth`."""
     if name is None:

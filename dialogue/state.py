@@ -1,16 +1,21 @@
 """What a conversation remembers. None of it enters the graph."""
 
+from __future__ import annotations
+
 from collections import deque
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from dialogue.composing.draft import Draft
 from dialogue.reading import Reading
 from dialogue.response import Grammar, GroundedResponse, ResponseDetail, Sentence
 from dialogue.telling.pages import Page, Rest
 from dialogue.understanding.options import Option
+from dialogue.understanding.references import Context
 from kg import Term
+
+if TYPE_CHECKING:
+    from dialogue.composing.draft import Draft
 
 MOST_TURNS = 10
 _MOST_REFERENTS = 10
@@ -58,6 +63,12 @@ class ConversationState:
         """The things recently discussed, the latest first."""
         recent = (referent for turn in reversed(self.turns) for referent in turn.referents)
         return list(dict.fromkeys(recent))[:_MOST_REFERENTS]
+
+    @property
+    def context(self) -> Context:
+        """What a pronoun may stand for."""
+        answered = [referent.term for referent in self.answered]
+        return Context(self.reading, answered, self.listed, self.person)
 
     def record(self, speaker: Speaker, text: str, referents: tuple[Referent, ...] = ()) -> None:
         self.turns.append(ConversationTurn(Speaker(speaker), text, referents))

@@ -1,8 +1,10 @@
 """Facts with sources: the store, its readers, and the means to query it."""
 
-from kg.changes import Change, Entry, PurgeReport, Shift, Verification
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
 from kg.engine import Engine
 from kg.errors import EffortError, FormatError, InputError, KgError, NotFoundError, StoreError
+from kg.lazy import lazy_names as _lazy_names
 from kg.names import Match, Names
 from kg.provenance import Assertion, Derivation, Fact, Revision, Role, Source
 from kg.query import (
@@ -37,10 +39,13 @@ from kg.query import (
 from kg.reports import FileReport, LoadReport, Progress, Sample
 from kg.schema import Kind, Schema
 from kg.snapshot import Snapshot
-from kg.solutions import Solutions
-from kg.store.code import Part
-from kg.store.history import History
 from kg.terms import Sort, Term, Triple
+
+if _TYPE_CHECKING:
+    from kg.changes import Change, Entry, PurgeReport, Shift, Verification
+    from kg.solutions import Solutions
+    from kg.store.code import Part
+    from kg.store.history import History
 
 __all__ = [
     "Aggregate", "AllOf", "AnyOf", "Assertion", "Bound", "Change", "Clause", "Compare", "Count",
@@ -52,3 +57,5 @@ __all__ = [
     "Solutions", "Sort", "Source", "StoreError", "Term", "Total", "Triple", "Var", "Verification",
     "to_sparql",
 ]  # fmt: skip
+
+__getattr__, __dir__ = _lazy_names(globals(), "solutions", "changes", "store.history", "store.code")

@@ -4,6 +4,7 @@ import doctest
 import json
 import re
 import shlex
+from inspect import ismodule
 from pathlib import Path
 
 import pytest
@@ -66,7 +67,7 @@ def test_the_published_schema_is_that_of_the_results():
 
 @pytest.mark.parametrize("package", [kg, dialogue])
 def test_the_export_lists_are_honest(package):
-    public = {n for n, v in vars(package).items() if n[0] != "_" and not isinstance(v, type(re))}
+    public = {n for n in dir(package) if n[0] != "_" and not ismodule(getattr(package, n))}
     assert public == set(package.__all__)
 
 

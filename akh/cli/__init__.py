@@ -18,7 +18,8 @@ from akh.terminal import show, warn
 from kg import KgError
 
 _MODULES = {
-    **dict.fromkeys(("load", "ask", "chat"), "graph"),
+    "load": "loading",
+    **dict.fromkeys(("ask", "chat"), "asking"),
     **dict.fromkeys(("learn", "eval"), "teaching"),
     **dict.fromkeys(("index", "check", "impact", "ground", "track"), "designs"),
     **dict.fromkeys(("why", "retract", "purge", "sparql", "export"), "provenance"),

@@ -11,7 +11,7 @@ from dialogue.composing.search import Composed
 from dialogue.english.degrees import SUPERLATIVE
 from dialogue.english.text import is_plural
 from dialogue.lookup import Lookup
-from dialogue.planning import query_of
+from dialogue.planning.compiling import query_of
 from kg import Row, Total
 
 _MOST_TRIED = 8

@@ -17,12 +17,12 @@ from dialogue.composing.phrases import (
     Use,
 )
 from dialogue.composing.voice import uses
-from dialogue.english.text import singular
 from dialogue.english.verbs import BE, DO
-from dialogue.lesson import GAP, OTHERS_ONLY, Lesson
+from dialogue.lesson import GAP, Lesson
 from dialogue.understanding.lexicon import Lexicon, stems
 from dialogue.understanding.mentions import Mention, Question, Span, find_mentions
-from dialogue.understanding.tokens import WH_WORDS, tokenise
+from dialogue.understanding.taught import occurrences, phrase_key
+from dialogue.understanding.tokens import WH_WORDS
 from kg.words import name_key
 
 _MOST_WAYS = 4  # to take one meaning
@@ -61,12 +61,6 @@ def _around(question: Question, tail: Span, lesson: Lesson, cost: float) -> Iter
         terms += (each.kind for each in meanings if isinstance(each, Category) and each.kind)
         if echoes := frozenset(w for t in terms for w in stems(question.lexicon.lookup.label(t))):
             yield Phrase(*tail, (Glue("<taught>", echoes),), cost)
-
-
-def is_taught(question: Question, lessons: Iterable[Lesson]) -> bool:
-    """Whether it has a taught phrase that is more than a name."""
-    named = {mention.span for mention in question.things if mention.match is None}
-    return any(span not in named for span, _ in occurrences(question, lessons))
 
 
 def add_taught_names(question: Question, lessons: Iterable[Lesson]) -> None:
@@ -120,27 +114,3 @@ def _of_its_kind(meanings: tuple[Meaning, ...]) -> tuple[Meaning, ...]:
                 if isinstance(each, Property | Category):
                     return kind, *rest
     return meanings
-
-
-def occurrences(question: Question, lessons: Iterable[Lesson]) -> Iterator[tuple[Span, Lesson]]:
-    """Where each phrase stands; for one with a gap, the part after that."""
-    words = tuple(None if token.quoted else word_key(token.word) for token in question.tokens)
-    for lesson in lessons:
-        opening, wanted = phrase_key(lesson.phrase)
-        is_possible = wanted and wanted[0] in words and words[: len(opening)] == opening
-        if is_possible and lesson != OTHERS_ONLY:
-            for start in range(len(opening), len(words)):
-                if words[start : start + len(wanted)] == wanted:
-                    yield Span(start, start + len(wanted)), lesson
-
-
-@lru_cache(maxsize=20_000)
-def phrase_key(phrase: str) -> tuple[tuple[str, ...], ...]:
-    """The words before its gap, if it has one, and the rest."""
-    parts = phrase.rpartition(GAP)[::2]
-    return tuple(tuple(word_key(token.word) for token in tokenise(part)) for part in parts)
-
-
-@lru_cache(maxsize=20_000)
-def word_key(word: str) -> str:
-    return name_key(singular(word))

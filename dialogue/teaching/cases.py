@@ -8,12 +8,12 @@ from itertools import pairwise
 from zlib import crc32
 
 from dialogue.composing.lattice import Lattice
-from dialogue.composing.taught import word_key
 from dialogue.english import thesaurus
 from dialogue.english.plain import GLUE
 from dialogue.teaching.examples import Example, row_set
 from dialogue.understanding.lexicon import Lexicon
 from dialogue.understanding.mentions import Question, Span, find_mentions
+from dialogue.understanding.taught import word_key
 from kg import Term
 
 NAME = "<name>"

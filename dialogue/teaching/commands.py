@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from dialogue.composing.taught import phrase_key
 from dialogue.english.plain import GLUE
 from dialogue.english.text import quoted, series
 from dialogue.lesson import GAP, NOTHING, OTHERS_ONLY, Lesson
 from dialogue.teaching.lessons import add_lesson, entries_in, lessons_in, withdraw_phrase
-from dialogue.teaching.meanings import reading_of
 from dialogue.understanding.lexicon import lexicon_for
+from dialogue.understanding.taught import phrase_key
 from kg import InputError
 from kg.text import one_line
 
@@ -22,6 +21,8 @@ _NEGATIONS = {"no", "not", "never", "without", "except"}
 
 
 def teach(conversation: Conversation, argument: str) -> str:
+    from dialogue.teaching.meanings import reading_of
+
     lesson, lexicon = _lesson(argument), lexicon_for(conversation.engine.snapshot())
     if lesson == OTHERS_ONLY:
         said = "From now on, an answer that is two steps or more from a named thing leaves it out."

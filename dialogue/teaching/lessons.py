@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from dialogue.composing.taught import phrase_key
 from dialogue.lesson import TAUGHT, Lesson
 from dialogue.lookup import Lookup
+from dialogue.understanding.taught import phrase_key
 from kg import Derivation, Engine, Role, Term, Triple
 from kg.vocabulary import RDF
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from dialogue.composing.phrases import Property
-from dialogue.composing.taught import occurrences, ways_to_take
+from dialogue.composing.taught import ways_to_take
 from dialogue.english.degrees import SUPERLATIVE
 from dialogue.lesson import GAP, Lesson
 from dialogue.teaching.cases import Case
@@ -15,6 +15,7 @@ from dialogue.teaching.suspects import Suspect
 from dialogue.teaching.trials import Trials
 from dialogue.teaching.walks import Walk, Walker
 from dialogue.understanding.mentions import Mention, Span
+from dialogue.understanding.taught import occurrences
 from kg import Kind, Sort, Term
 from kg.words import lower_words
 

@@ -5,15 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from dialogue.composing.choosing import Tried
-from dialogue.composing.taught import occurrences
 from dialogue.interpreting import interpret
 from dialogue.lesson import OTHERS_ONLY, Lesson
-from dialogue.plan import Connection
-from dialogue.reading import Reading
+from dialogue.reading import Connection, Reading
 from dialogue.state import ConversationState
 from dialogue.teaching.cases import Case
 from dialogue.teaching.examples import Verdict
 from dialogue.understanding.lexicon import Lexicon
+from dialogue.understanding.taught import occurrences
 from kg import EffortError, Row, Sort, Term
 
 _SPARE_ROWS = 500  # beyond those expected

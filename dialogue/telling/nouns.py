@@ -9,7 +9,7 @@ from dialogue.english.text import common_noun, plural, quoted, singular
 from dialogue.english.verbs import BE, HAVE, is_participle, is_present, verb_of
 from dialogue.lookup import Lookup
 from dialogue.plan import Measure, Plan
-from dialogue.planning import rules_for
+from dialogue.planning.inference import rules_for
 from dialogue.planning.shape import Shape, terms_of
 from kg import Kind, Sort, Term, Total
 from kg.text import one_line

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from dialogue.english.text import capitalised, series
 from dialogue.lookup import Lookup
 from dialogue.plan import Plan
-from dialogue.planning import query_of
+from dialogue.planning.compiling import query_of
 from dialogue.response import Grammar, GroundedResponse, Sentence, Status
 from dialogue.telling import notices
 from dialogue.telling.account import MOST_UNNAMED, Value, natural

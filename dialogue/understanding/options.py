@@ -1,20 +1,22 @@
 """Putting several readings to the user, and recognising the reply."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from dialogue.composing.choosing import Tried
 from dialogue.lookup import Lookup
-from dialogue.plan import Connection
-from dialogue.reading import Reading, interpretation
-from dialogue.telling.plans import interpretation_of
+from dialogue.reading import Connection, Reading, interpretation
 from dialogue.understanding.references import position
 from dialogue.understanding.tokens import tokenise
 from kg import Term
 from kg.text import one_line
 from kg.vocabulary import RDF, naming
 from kg.words import lower_words, name_key
+
+if TYPE_CHECKING:
+    from dialogue.composing.choosing import Tried
 
 MOST_OPTIONS = 10
 _FILLER = {"one", "number", "option", "mean", "meant"}
@@ -34,10 +36,12 @@ def options(lookup: Lookup, meanings: Sequence[Reading | Tried | Connection]) ->
     ]
     names = _names(lookup, list(dict.fromkeys(ends)))
     for each in meanings:
-        if isinstance(each, Tried):
-            found.append(Option(one_line(interpretation_of(lookup, each.composed.plan)), each))
-        elif isinstance(each, Connection):
+        if isinstance(each, Connection):
             found.append(Option(one_line(f"{names[each.start]} and {names[each.end]}"), each))
+        elif not isinstance(each, Reading):
+            from dialogue.telling.plans import interpretation_of
+
+            found.append(Option(one_line(interpretation_of(lookup, each.composed.plan)), each))
     return found
 
 

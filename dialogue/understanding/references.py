@@ -12,6 +12,7 @@ from dialogue.understanding.tokens import POSSESSIVES, PRONOUNS
 from kg import Term
 
 PERSONAL = {"he", "she", "him", "her", "his"}
+SINGULAR = {"it", "its", *PERSONAL}
 _PLURAL = {"they", "them", "their"}
 
 

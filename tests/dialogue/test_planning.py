@@ -8,7 +8,7 @@ import pytest
 from dialogue.lookup import Lookup
 from dialogue.plan import Bar, Measure, Node, Plan, Sorting, Top
 from dialogue.plan import Test as Check
-from dialogue.planning import query_of
+from dialogue.planning.compiling import query_of
 from dialogue.telling.plans import interpretation_of
 from kg import EffortError, InputError, Op, Scale, Term, Total, to_sparql
 from kg.vocabulary import RDFS, Namespace

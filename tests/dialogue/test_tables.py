@@ -8,8 +8,9 @@ from akh.answers import answer_json
 from akh.chat import screen
 from akh.terminal import wrapped
 from dialogue import Conversation, Grammar, OutboundMessage, ResponseDetail, ground_query
-from dialogue.plan import Connection, Measure, Node, Sorting, Top
-from dialogue.planning import query_of
+from dialogue.plan import Measure, Node, Sorting, Top
+from dialogue.planning.compiling import query_of
+from dialogue.reading import Connection
 from dialogue.telling.columns import aligned
 from dialogue.telling.connections import answer_connection
 from dialogue.telling.plans import interpretation_of

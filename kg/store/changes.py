@@ -11,7 +11,8 @@ from typing import Self
 from kg.errors import InputError, StoreError
 from kg.provenance import Role
 from kg.store.chain import FIRST_HASH, change_digest, reason_digest, revision_hash
-from kg.store.database import PATIENCE, POLL, Database, listed
+from kg.store.database import POLL, Database, listed
+from kg.store.failures import PATIENCE
 from kg.store.sources import AWAITS_ITS_FILE, Origin, relative_path
 from kg.store.stage import BATCH, Edit
 

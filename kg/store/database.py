@@ -1,7 +1,6 @@
 """The connection to the store's file: opening, format checks, transactions and errors."""
 
 import json
-import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -12,46 +11,31 @@ from typing import Any
 
 import apsw
 
-from kg.errors import EffortError, FormatError, InputError, StoreError
+from kg.errors import EffortError, FormatError, KgError, StoreError
+from kg.store.failures import FULL, PATIENCE, read_only_part, translated
 from kg.store.functions import add_functions
 from kg.store.layout import APPLICATION_ID, CODE_FORMAT, FORMAT, TABLES
 
-PATIENCE = 60.0  # seconds to wait for another writer
 POLL = 0.004
 _CACHE, _CACHE_PER_ROW, _LARGEST_CACHE = 64 << 20, 64, 600 << 20  # bytes
-
-_FAILURES = (apsw.Error, OSError)
-_CAUSES: dict[type[apsw.Error], str] = {
-    apsw.BusyError: f"another program has kept it locked for {PATIENCE:.0f} seconds",
-    apsw.FullError: "the disk is full (the store's, or the one for temporary files)",
-    apsw.ReadOnlyError: "it is read-only",
-    apsw.CantOpenError: "it cannot be opened; check the path and its permissions",
-    apsw.CorruptError: "it is damaged; restore it from a copy",
-    apsw.ConnectionClosedError: "it has been closed",
-}
 
 
 class _Guard:
     """Gives one thread at a time the connection, and turns SQLite's errors into ours."""
 
-    def __init__(self, path: Path | None) -> None:
-        self._path = path
+    def __init__(self, translate: Callable[[BaseException], KgError | None]) -> None:
+        self._translate = translate
         self._lock = threading.RLock()
 
     def __enter__(self) -> None:
         self._lock.acquire()
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        self._lock.release()
-        if isinstance(error, apsw.NotADBError):
-            raise FormatError(f"{self._path} is not an akh store") from error
-        if isinstance(error, UnicodeEncodeError):
-            raise InputError(f"{error.object!r} is not valid Unicode text") from error
-        if isinstance(error, _FAILURES):
-            cause = next((c for kind, c in _CAUSES.items() if isinstance(error, kind)), error)
-            raise StoreError(
-                f"cannot use the store {self._path or 'in memory'}: {cause}"
-            ) from error
+        try:
+            if error and (ours := self._translate(error)):
+                raise ours from error
+        finally:
+            self._lock.release()
 
 
 class Database:
@@ -63,12 +47,12 @@ class Database:
 
     def __init__(self, path: Path | None) -> None:
         self.path = path
-        self._guard = _Guard(path)
         self._on_file = False
         self._stamp: tuple[int, ...] = ()
-        self._frozen = False
+        self._frozen: str | None = None  # why the file is read as if nothing could change it
         flags = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE | apsw.SQLITE_OPEN_URI
         self._connection = apsw.Connection("", flags=flags)
+        self._guard = _Guard(self._translate)
         self._connection.set_busy_handler(_wait)
         self._heed_signals()
         add_functions(self._connection)
@@ -163,6 +147,8 @@ class Database:
                 if not self._frozen:
                     raise StoreError(f"{self.path} was deleted or replaced while it was open")
                 self._on_file = False
+            if create and self._frozen:  # what hindered a write may be gone
+                self._on_file = False
             if self.path is None or self._on_file or not (create or self.path.exists()):
                 return
             if self.path.is_dir():
@@ -174,6 +160,9 @@ class Database:
             finally:
                 if not self._on_file:
                     self._attach_stand_in()
+
+    def _translate(self, error: BaseException) -> KgError | None:
+        return translated(error, self.path, self._connection, self._frozen)
 
     def _size_caches(self, size: int) -> None:
         """The scratch database's also bounds a sort."""
@@ -189,12 +178,20 @@ class Database:
         self.run(f"ATTACH ':memory:' AS store; {TABLES}")
 
     def _attach_file(self, path: Path, create: bool) -> bool:
-        has_log = Path(f"{path}-wal").exists()
-        # SQLite reads a WAL file through side files, which a read-only folder cannot take.
-        self._frozen = frozen = not has_log and not os.access(path.parent, os.W_OK)
+        """SQLite reads a WAL file through side files. Where there are none and it could not make
+        them, or would make ones that keep the store's owner from writing, the file is frozen.
+        """
+        has_log = _log_size(path) >= 0
+        self._frozen = None if has_log else read_only_part(path)
         # Until the file is known to be ours, closing it must not fold its log into it.
         self._connection.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_log)
-        self.run("ATTACH ? AS store", path.as_uri() + ("?immutable=1" if frozen else ""))
+        try:
+            self.run("ATTACH ? AS store", path.as_uri() + "?immutable=1" * bool(self._frozen))
+        except StoreError as error:
+            if not str(error).endswith(FULL) or _log_size(path) > 0:
+                raise
+            self._frozen = FULL
+            self.run("ATTACH ? AS store", path.as_uri() + "?immutable=1")
         self.run("PRAGMA store.synchronous = FULL")
         self._size_caches(_CACHE)
         with self.transaction(locking=False):
@@ -215,7 +212,7 @@ class Database:
         if not path.exists():
             return ()
         status = path.stat()
-        written = (status.st_mtime_ns, Path(f"{path}-wal").exists()) if self._frozen else ()
+        written = (status.st_mtime_ns, _log_size(path)) if self._frozen else ()
         return status.st_ino, *written
 
     def _is_blank(self) -> bool:
@@ -249,6 +246,14 @@ class Database:
 def listed(values: Iterable[Any]) -> str:
     """Many values as one parameter, for `json_each(?)`."""
     return json.dumps(list(values))
+
+
+def _log_size(path: Path) -> int:
+    """-1 if there is no log."""
+    try:
+        return Path(f"{path}-wal").stat().st_size
+    except FileNotFoundError:
+        return -1
 
 
 def _wait(attempt: int) -> bool:

@@ -8,7 +8,8 @@ from kg.changes import PURGED, PurgeReport
 from kg.errors import StoreError
 from kg.store import summary
 from kg.store.changes import Pending, sweep
-from kg.store.database import PATIENCE, POLL, Database, listed
+from kg.store.database import POLL, Database, listed
+from kg.store.failures import PATIENCE
 from kg.store.sources import Action, Origin
 from kg.store.stage import Edit
 

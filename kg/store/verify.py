@@ -19,7 +19,8 @@ from kg.terms import Term
 # What readers would heed though no digest shows it. Each query gives a revision, if there is one.
 _STRAYS = {
     "it is missing, though the store holds what it changed": """
-        SELECT revision FROM change WHERE id > 0 AND revision NOT IN (SELECT number FROM revision)
+        SELECT revision FROM change
+        WHERE id > 0 AND revision IS NOT NULL AND revision NOT IN (SELECT number FROM revision)
         ORDER BY revision""",
     "a change is kept outside the chain as if it were code": """
         SELECT nullif(revision, 0) FROM change c LEFT JOIN source s ON s.id = c.source

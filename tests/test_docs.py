@@ -8,16 +8,12 @@ from inspect import ismodule
 from pathlib import Path
 
 import pytest
-import typer
 
 import akh as akh_package
 import dialogue
 import kg
-from akh.chat.commands import COMMANDS as CHAT_COMMANDS
-from akh.chat.designs import Desk
-from akh.cli import app
 from akh.grounding.result import json_schema
-from dialogue.commands import COMMANDS
+from tests.surface import chat_commands, commands
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -43,17 +39,9 @@ def test_python_examples(monkeypatch, page):
     assert (result.failed, result.attempted > 0) == (0, True)
 
 
-def commands(group, prefix="akh"):
-    for name in group.list_commands(None):
-        command = group.get_command(None, name)
-        yield f"{prefix} {name}", command
-        if hasattr(command, "list_commands"):
-            yield from commands(command, f"{prefix} {name}")
-
-
 def test_every_command_and_option_is_in_the_manual():
-    names = [f"/{command.name}" for command in (*COMMANDS, *CHAT_COMMANDS, *Desk().commands)]
-    for name, command in commands(typer.main.get_command(app)):
+    names = [f"/{name}" for name in chat_commands()]
+    for name, command in commands():
         assert "Example: akh" in command.help
         names += [name, *(o for p in command.params for o in p.opts if o.startswith("--"))]
     assert {"akh ask", "akh track gate"} < set(names)

@@ -31,6 +31,11 @@ def likely_encoding(data: bytes) -> str:
     """No statistics: detectors take short UTF-8 files in Chinese for Windows-1252."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
+    if data.find(0, 0, 200) >= 0:  # with no mark, UTF-16 shows by a zero in every other byte
+        even, odd = data[0:200:2], data[1:200:2]
+        for name, high, low in (("utf-16-le", odd, even), ("utf-16-be", even, odd)):
+            if high.count(0) > len(high) / 2 and low.count(0) <= len(low) / 20:
+                return name
     has_no_utf_8 = not data.isascii() and data.decode("utf-8", "ignore").isascii()
     return "cp1252" if has_no_utf_8 else "utf-8"
 

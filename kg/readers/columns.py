@@ -9,6 +9,7 @@ from functools import cached_property
 from kg.readers.body import data_rows
 from kg.readers.grid import Grid
 from kg.readers.layout import Layout
+from kg.readers.limits import check_table
 from kg.readers.values import TEXT, ValueType, value_types
 from kg.terms import Term
 from kg.words import FOREIGN, KEY_WORDS, lower_words, name_key
@@ -51,6 +52,8 @@ def read_columns(layout: Layout) -> tuple[list[int], list[Column]]:
     grid = layout.grid
     rows = data_rows(layout)
     width = max(len(cells) for _, cells in rows)
+    with grid.file.blamed():
+        check_table(len(rows), width)
     headings = [*(layout.header[1] if layout.header else []), *[""] * width][:width]
     seen: Counter[str] = Counter()
     columns = []

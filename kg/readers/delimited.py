@@ -4,22 +4,24 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 
 from kg.errors import InputError
 from kg.readers.files import InputFile
 from kg.readers.grid import Grid, GridRow
+from kg.readers.limits import LONGEST_VALUE, MOST_COLUMNS, TOO_LONG, TOO_WIDE
 
 _DELIMITERS = {"\t": "tabs", "|": "bars", ";": "semicolons", ",": "commas"}
 _BY_SUFFIX = {".csv": ",", ".tsv": "\t", ".tab": "\t", ".psv": "|"}
 _SAMPLE = 200  # lines
-_LONGEST_CELL = 1 << 24
 _MARKDOWN_RULE = re.compile(r"(:?---+:?)?")
 _NOT_DATA = re.compile(r"sep=.|```\w*")  # Excel's hint, and a fence copied with the text
+_CAUSES = {"end of data": "a quoted cell is not closed", "field limit": TOO_LONG}
 
 
 def read_delimited(file: InputFile) -> Grid:
-    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_VALUE))
     delimiter = file.options.delimiter or _detect(file)
     quoted = delimiter not in "\t|" or _uses_quotes(file, delimiter)
     if not any(delimiter in line for line in islice(file.text(), _SAMPLE)):
@@ -39,7 +41,9 @@ def _detect(file: InputFile) -> str:
 
     def fit(delimiter: str) -> tuple[int, bool]:
         rows = csv.reader(sample, delimiter=delimiter, skipinitialspace=True)
-        widths = Counter(len(row) for row in rows if len(row) > 1)
+        widths: Counter[int] = Counter()
+        with suppress(csv.Error):  # which `_rows` will report, with its line
+            widths.update(len(row) for row in rows if len(row) > 1)
         return max(widths.values(), default=0), delimiter == _BY_SUFFIX.get(file.suffix)
 
     fits = {delimiter: fit(delimiter) for delimiter in _DELIMITERS}
@@ -71,6 +75,8 @@ def _rows(file: InputFile, delimiter: str, quoted: bool) -> Iterator[GridRow]:
     number = 1
     try:
         for row in reader:
+            if len(row) > MOST_COLUMNS:
+                raise file.error(TOO_WIDE, number)
             cells = [cell.strip() for cell in row]
             is_hint = number == 1 and _NOT_DATA.fullmatch(delimiter.join(row))
             is_rule = delimiter == "|" and all(map(_MARKDOWN_RULE.fullmatch, cells))
@@ -78,7 +84,7 @@ def _rows(file: InputFile, delimiter: str, quoted: bool) -> Iterator[GridRow]:
                 yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:
-        cause = "a quoted cell is not closed" if "end of data" in str(error) else error
+        cause = next((_CAUSES[said] for said in _CAUSES if said in str(error)), error)
         raise file.error(f"the row cannot be read: {cause}", number) from error
 
 

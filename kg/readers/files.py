@@ -13,11 +13,12 @@ from typing import IO, TextIO, cast
 
 from kg.errors import InputError
 from kg.paths import real_path
+from kg.readers.limits import LARGEST, TOO_LARGE, TOO_LONG, check_stream
 from kg.readers.options import Format, LoadOptions, Notes
 from kg.text import likely_encoding
 
-LARGEST = 1 << 30  # bytes, unpacked, of a file whose format cannot be streamed
-
+_STREAMED = (Format.TURTLE, Format.TRIG, Format.NTRIPLES, Format.NQUADS)
+_IN_LINES = (Format.NTRIPLES, Format.NQUADS, Format.JSONL, Format.CSV, None)
 _SUFFIXES = {
     suffix: format
     for format, suffixes in {
@@ -48,6 +49,15 @@ class Input:
     def error(self, cause: str, line: int | None = None, column: int | None = None) -> InputError:
         return InputError(cause, self.shown, line, column)
 
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Puts its name on an error that has none."""
+        try:
+            yield
+        except InputError as error:
+            error.file = error.file or self.shown
+            raise
+
 
 class InputFile(Input):
     def __init__(self, given: str | os.PathLike[str], options: LoadOptions) -> None:
@@ -62,57 +72,84 @@ class InputFile(Input):
                 raise self.error("its path has unprintable characters; rename it")
             with self.path.open("rb") as raw:
                 self._gzipped = raw.read(2) == b"\x1f\x8b"
-                raw.seek(0)
-                self.hash = hashlib.file_digest(raw, "sha256").hexdigest()
+        self.size = self._stamp[0]
+        self._unpacked_size: int | None = None
         name = Path(given)
         name = name.with_suffix("") if name.suffix.lower() == ".gz" else name
         self.stem, self.suffix = name.stem, name.suffix.lower()
 
     @cached_property
+    def hash(self) -> str:
+        with self._translated(), self.path.open("rb") as raw:
+            return hashlib.file_digest(raw, "sha256").hexdigest()
+
+    @cached_property
     def format(self) -> Format:
-        if self.options.format:
-            return Format(self.options.format)
-        by_name = _SUFFIXES.get(self.suffix)
-        if self.suffix in (".owl", ".rdf", ".rdfs", ".txt") or by_name is None:
-            with self.open() as stream:
-                start = stream.read(4096).removeprefix(b"\xef\xbb\xbf")
-            lines = (line.strip() for line in start.lower().splitlines())
-            first = next((line for line in lines if line and not line.startswith(b"#")), b"")
-            if first.startswith((b"@prefix ", b"@base ", b"prefix ", b"<http")):
-                return Format.TURTLE
-            if first.startswith((b"<?xml", b"<rdf:rdf")):
-                return Format.RDFXML
-        if by_name is None and self.suffix and not self.options.delimiter:
+        if self._known_format is None and self.suffix and not self.options.delimiter:
             raise self.error(
                 f"akh does not read {self.suffix} files. Save it in one of these formats, or name"
                 f" the one it has with --format: {', '.join(Format)}"
             )
-        return by_name or Format.CSV
+        return self._known_format or Format.CSV
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """The unpacked bytes, as a stream."""
-        with self._translated(), (gzip.open if self._gzipped else open)(self.path, "rb") as stream:
-            yield cast("IO[bytes]", stream)
+        """The unpacked bytes, as a stream, if they are within the limits."""
+        self._checked_size()
+        with self._opened() as (stream, _):
+            yield stream
 
     @cached_property
     def data(self) -> bytes:
-        chunks = io.BytesIO()
+        if self.size > LARGEST or (size := self._checked_size()) > LARGEST:
+            raise self.error(TOO_LARGE)
         with self.open() as stream:
-            while chunk := stream.read(1 << 24):
-                if chunks.write(chunk) and chunks.tell() > LARGEST:
-                    raise self.error(f"it is over {LARGEST >> 20:,} MB unpacked; split it")
-        return chunks.getvalue()
+            return stream.read(size)
 
     def text(self) -> TextIO:
-        """The text, with its line ends as they are."""
-        return io.TextIOWrapper(io.BytesIO(self.data), self._encoding, newline="")
+        """The text, with no byte order mark, and with its line ends as they are."""
+        text = io.TextIOWrapper(io.BytesIO(self.data), self._encoding, newline="")
+        if text.read(1) != "\ufeff":
+            text.seek(0)
+        return text
 
     def check_unchanged(self) -> None:
         """Makes sure that the recorded hash is that of what was read."""
         with self._translated():
             if self._current_stamp() != self._stamp:
                 raise self.error("it changed while it was being read; load it again")
+
+    @cached_property
+    def _known_format(self) -> Format | None:
+        if self.options.format:
+            return Format(self.options.format)
+        by_name = _SUFFIXES.get(self.suffix)
+        if self.suffix in (".owl", ".rdf", ".rdfs", ".txt") or by_name is None:
+            with self._opened() as (stream, _):
+                start = stream.read(4096)
+            text = start.decode(likely_encoding(start), "replace").removeprefix("\ufeff")
+            lines = (line.strip() for line in text.lower().splitlines())
+            first = next((line for line in lines if line and not line.startswith("#")), "")
+            if first.startswith(("@prefix ", "@base ", "prefix ", "<http")):
+                return Format.TURTLE
+            if first.startswith(("<?xml", "<rdf:rdf")):
+                return Format.RDFXML
+        return by_name
+
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        """The unpacked bytes, and the file that they come from."""
+        with self._translated(), self.path.open("rb") as raw:
+            yield cast("IO[bytes]", gzip.GzipFile(fileobj=raw)) if self._gzipped else raw, raw
+
+    def _checked_size(self) -> int:
+        if self._unpacked_size is None:
+            format = self._known_format
+            with self._opened() as (stream, raw), self.blamed():
+                self._unpacked_size = check_stream(
+                    stream, raw.tell, is_streamed=format in _STREAMED, has_lines=format in _IN_LINES
+                )
+        return self._unpacked_size
 
     @cached_property
     def _encoding(self) -> str:
@@ -129,7 +166,7 @@ class InputFile(Input):
             raise self.error("this is not text, or it needs --encoding (such as utf-16-le)")
         if encoding == "cp1252" and not self.options.encoding:
             self.notes.warnings.append("not UTF-8, so read as Windows-1252; --encoding overrides")
-        return "utf-8-sig" if start.startswith("\ufeff") else encoding
+        return encoding
 
     def _current_stamp(self) -> tuple[int, int]:
         status = self.path.stat()
@@ -141,6 +178,10 @@ class InputFile(Input):
             yield
         except (gzip.BadGzipFile, zlib.error, EOFError) as error:
             raise self.error(f"the gzip file is damaged: {error}") from error
+        except MemoryError as error:
+            if "buffer maximal size" not in str(error):  # as Oxigraph says it
+                raise
+            raise self.error(TOO_LONG) from error
         except FileNotFoundError as error:
             raise self.error("there is no such file") from error
         except OSError as error:

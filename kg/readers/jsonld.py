@@ -6,10 +6,9 @@ from typing import Any
 from urllib.parse import urljoin
 
 from kg.readers.files import InputFile
+from kg.readers.limits import DEEPEST, LONGEST_VALUE, TOO_DEEP, TOO_LONG, is_too_deep
 from kg.readers.options import LoadOptions
 from kg.readers.records import parse_json
-
-DEEPEST = 100  # levels of nesting, contexts that name contexts included
 
 
 def is_jsonld(document: Any) -> bool:
@@ -54,7 +53,7 @@ def _objects(node: Any, into_contexts: bool = False) -> Iterator[dict[str, Any]]
 
 def _inline(file: InputFile, node: Any, depth: int, base: str = "") -> Any:
     if depth > DEEPEST:
-        raise file.error(f"it nests more than {DEEPEST} levels deep, or its contexts form a loop")
+        raise file.error(f"{TOO_DEEP}, or its contexts form a loop")
     # In place: a copy of a large document would double the memory.
     if isinstance(node, list):
         for item in node:
@@ -62,6 +61,11 @@ def _inline(file: InputFile, node: Any, depth: int, base: str = "") -> Any:
     elif isinstance(node, dict) and "@value" not in node:
         for key, value in node.items():
             node[key] = (_context if key == "@context" else _inline)(file, value, depth + 1, base)
+    elif isinstance(value := node["@value"] if isinstance(node, dict) else node, str):
+        if len(value) > LONGEST_VALUE // 12 and len(json.dumps(value)) >= LONGEST_VALUE:
+            raise file.error(TOO_LONG)  # as the parser will see it, with up to 12 bytes a character
+    elif isinstance(node, dict) and is_too_deep(value):
+        raise file.error(TOO_DEEP)
     return node
 
 

@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from kg.readers.files import InputFile
 from kg.readers.grid import Grid, GridRow
+from kg.readers.limits import LONGEST_VALUE, TOO_DEEP, TOO_LONG, check_table
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_NO_RECORD = re.compile(r"\s*+(?:$|#|//|```)")  # a title, a comment, or a fence copied with it
 
 
 def parse_json(file: InputFile, text: str, line: int | None = None, **hooks: Any) -> Any:
@@ -16,11 +18,18 @@ def parse_json(file: InputFile, text: str, line: int | None = None, **hooks: Any
     try:
         return json.loads(text, **hooks)
     except json.JSONDecodeError as error:
-        raise file.error(
-            f"this is not JSON: {error.msg}", line or error.lineno, error.colno
-        ) from error
-    except (RecursionError, ValueError) as error:
-        raise file.error("the JSON nests too deeply, or has too long a number", line) from error
+        if not text.strip():
+            raise file.error("it is empty") from error
+        cause = f"this is not JSON: {error.msg}"
+        if line and text.strip() in ("[", "{"):
+            cause += "; if a record takes several lines, add --format json"
+        elif not line and error.msg == "Extra data" and error.colno == 1:
+            cause += "; if each line is a record, add --format jsonl"
+        raise file.error(cause, line or error.lineno, error.colno) from error
+    except RecursionError as error:
+        raise file.error(TOO_DEEP, line) from error
+    except ValueError as error:
+        raise file.error("it has too long a number", line) from error
 
 
 def parse_keeping_numbers(file: InputFile, text: str, line: int | None = None) -> Any:
@@ -40,34 +49,73 @@ def read_json(file: InputFile, document: Any) -> Grid:
     return _grid(file, ((n + 1, document.pop()) for n in range(len(document))), "item")
 
 
+def record_lines(file: InputFile) -> Iterator[tuple[int, str]]:
+    """The lines of JSON Lines that should hold a record, with their numbers."""
+    for number, line in enumerate(file.text(), 1):
+        line = line.removeprefix("\ufeff")  # files that were joined keep their marks
+        if not _NO_RECORD.match(line):
+            yield number, line
+
+
 def read_json_lines(file: InputFile) -> Grid:
-    lines = ((number, line) for number, line in enumerate(file.text(), 1) if line.strip())
     # Each record becomes cells at once: a million parsed objects would not fit in memory.
-    return _grid(file, ((n, parse_keeping_numbers(file, line, n)) for n, line in lines), "line")
+    records = ((n, parse_keeping_numbers(file, line, n)) for n, line in record_lines(file))
+    return _grid(file, records, "line")
 
 
 def _grid(file: InputFile, records: Iterable[tuple[int, Any]], unit: str) -> Grid:
     rows: list[GridRow] = []
-    columns: dict[str, int] = {}
+    columns = _Columns()
+    places: list[list[int]] = []  # for each row, the columns of its cells
     seen: dict[str, str] = {}
     unheaded = Grid(file, rows.__iter__, unit)
     for number, record in records:
-        if isinstance(record, dict) and (columns or not rows):
-            fields = {columns.setdefault(key.strip(), len(columns)): v for key, v in record.items()}
-            record = [fields.get(column) for column in range(len(columns))]
-        elif not isinstance(record, list) or columns:
+        is_object = isinstance(record, dict) and (columns.headings or not rows)
+        if not is_object and (not isinstance(record, list) or columns.headings):
             raise unheaded.error(
                 "expected every item to be an object, or every item a list", number
             )
-        cells = [_text(value, unheaded, number) for value in record]
+        cells = [_text(v, unheaded, number) for v in (record.values() if is_object else record)]
+        place = columns[tuple(record)] if is_object else []
         if any(cells):
             rows.append((number, [seen.setdefault(cell, cell) for cell in cells]))
-    if not columns:
+            places.append(place)
+    if not columns.headings:
         return unheaded
-    for _, cells in rows:
-        cells += [""] * (len(columns) - len(cells))
-    rows.insert(0, (1, [_text(key, unheaded, 1) for key in columns]))
+    with file.blamed():
+        check_table(len(rows), len(columns.headings))
+    for (_, cells), place in zip(rows, places, strict=True):
+        spread = [""] * len(columns.headings)
+        for column, cell in zip(place, cells, strict=True):
+            spread[column] = cell
+        cells[:] = spread
+    rows.insert(0, (1, [_text(key, unheaded, 1) for key in columns.headings]))
     return Grid(file, rows.__iter__, unit, headed=True)
+
+
+class _Columns(dict[tuple[str, ...], list[int]]):
+    """The columns of an object's keys. `Name` is `name`, unless one object has both."""
+
+    def __init__(self) -> None:
+        self.headings: list[str] = []
+        self._exact: dict[str, int] = {}
+        self._folded: dict[str, int] = {}
+
+    def __missing__(self, keys: tuple[str, ...]) -> list[int]:
+        taken = {self._exact[key] for key in keys if key in self._exact}
+        place = []
+        for key in keys:
+            if key not in self._exact:
+                folded = key.strip().casefold()
+                column = self._folded.setdefault(folded, len(self.headings))
+                if column in taken or column == len(self.headings):
+                    column = len(self.headings)
+                    self.headings.append(key)
+                    self._exact[key] = column
+                taken.add(column)
+            place.append(self._exact[key] if key in self._exact else column)
+        self[keys] = place
+        return place
 
 
 def _text(value: Any, grid: Grid, number: int) -> str:
@@ -76,6 +124,8 @@ def _text(value: Any, grid: Grid, number: int) -> str:
         raise grid.error(cause, number)
     if not isinstance(value, str):
         return "" if value is None else json.dumps(value)
+    if len(value) > LONGEST_VALUE:
+        raise grid.error(TOO_LONG, number)
     if _LONE_SURROGATE.search(value):
         raise grid.error("a text has half of a surrogate pair, which is no character", number)
     return value.strip()

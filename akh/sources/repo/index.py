@@ -27,7 +27,7 @@ from akh.sources.repo.workers import Workers
 from akh.stores import hide_from_git
 from kg import Progress
 
-VERSION = 2  # raise it when a Digest changes; the file's name has it
+VERSION = 3  # raise it when a Digest changes; the file's name has it
 _BATCH = 50  # files in a transaction
 _KEPT = 14  # days that unused contents stay
 _PASSAGES = 1 << 20  # row ids that a content's passages have to themselves

@@ -5,10 +5,12 @@ import math
 import os
 from typing import Any
 
+from akh.parsing import parse_json
 from dialogue import Example
 from kg import InputError
 from kg.readers.files import InputFile
 from kg.readers.options import LoadOptions
+from kg.readers.records import record_lines
 
 _SHAPE = 'a line is like {"question": "who owns Cart?", "answers": ["Ada"]}'
 
@@ -16,9 +18,9 @@ _SHAPE = 'a line is like {"question": "who owns Cart?", "answers": ["Ada"]}'
 def read_examples(path: str | os.PathLike[str]) -> list[Example]:
     """All of them, or an InputError with the file and line."""
     file, examples = InputFile(path, LoadOptions()), []
-    for number, line in enumerate(file.text(), 1):
+    for number, line in record_lines(file):
         try:
-            examples += [_example(line, number)] if line.strip() else []
+            examples.append(_example(line, number))
         except InputError as error:
             raise file.error(error.cause, number) from error
     if not examples:
@@ -28,8 +30,8 @@ def read_examples(path: str | os.PathLike[str]) -> list[Example]:
 
 def _example(line: str, number: int) -> Example:
     try:
-        parsed = json.loads(line.strip())
-    except (ValueError, RecursionError) as error:
+        parsed = parse_json(line.strip())
+    except ValueError as error:
         raise InputError(f"this is not JSON ({getattr(error, 'msg', error)}); {_SHAPE}") from error
     if not isinstance(parsed, dict):
         raise InputError(f"this is not an object; {_SHAPE}")

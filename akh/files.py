@@ -1,6 +1,5 @@
 """Reading and writing the small text files of a project: designs, settings, tracks."""
 
-import json
 import os
 import shutil
 import sys
@@ -11,6 +10,7 @@ from typing import BinaryIO, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from akh.parsing import parse_json
 from kg import InputError
 from kg.text import decoded
 
@@ -37,8 +37,8 @@ def read_text(path: Path, shown: str, largest: int = _LARGEST) -> str:
 
 def read_json(model: type[Model], path: Path, shown: str) -> Model:
     try:
-        return validated(model, json.loads(read_text(path, shown)), shown)
-    except (ValueError, RecursionError) as error:
+        return validated(model, parse_json(read_text(path, shown)), shown)
+    except ValueError as error:
         raise InputError(f"this is not valid JSON: {error}", shown) from error
 
 

@@ -1,18 +1,27 @@
 """akh.toml, at the root of a repository."""
 
 import fnmatch
+import re
 import tomllib
 from pathlib import Path, PurePosixPath
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, model_validator
 
 from akh.files import read_text, validated
 from akh.grounding.tiers import LIMITS, Limits, Tier
+from akh.parsing import AnyCase, parse_toml
 from akh.sources.repo.manifests.model import folded
 from kg import InputError
 
 FILE = "akh.toml"
+_LARGEST = 1 << 20  # bytes
+# What is not TOML, but can mean only one thing. Strings and comments match first, and so are kept.
+_SLIP = re.compile(
+    r"""'[^'\n]*+'?|"(?:[^"\\\n]|\\.)*+"?|#.*"""
+    r"|=\s*+(?P<value>(?i:true|false)\b|\d++,\d\d?(?=[ \t]*+(?:[,}#]|$)))|(?P<space>\xa0)",
+    re.MULTILINE,
+)
 
 
 def _address(text: str) -> str:
@@ -22,17 +31,33 @@ def _address(text: str) -> str:
 
 
 def _folder(text: str) -> str:
+    if not text.isprintable():  # "docs\tracks" has a tab
+        raise ValueError("a backslash in double quotes is an escape; write the folder with /")
     path = PurePosixPath(text.replace("\\", "/"))
     if path.is_absolute() or ".." in path.parts or not path.parts:
         raise ValueError("give a folder inside the repository")
     return str(path)
 
 
+def _parsed(text: str) -> Any:
+    try:
+        return parse_toml(text)
+    except tomllib.TOMLDecodeError:
+        return parse_toml(_SLIP.sub(_mended, text))
+
+
+def _mended(slip: re.Match[str]) -> str:
+    """`True`, a decimal comma, and a no-break space from a web page."""
+    if slip["value"] or slip["space"]:
+        return slip[0].lower().replace(",", ".").replace("\xa0", " ")
+    return slip[0]
+
+
 Address = Annotated[str, AfterValidator(_address)]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 
 
-class _Section(BaseModel):
+class _Section(AnyCase):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
@@ -73,15 +98,15 @@ class Settings(_Section):
     web: WebSettings = Field(default_factory=WebSettings)
     gates: GateSettings = Field(default_factory=GateSettings)
     impact: ImpactSettings = Field(default_factory=ImpactSettings)
-    timeouts: dict[Tier, _Limits] = {}
+    timeouts: dict[Tier, _Limits] = Field(default_factory=dict)
 
     @classmethod
     def of(cls, root: Path) -> Self:
         if not (root / FILE).exists():
             return cls()
         try:
-            return validated(cls, tomllib.loads(read_text(root / FILE, FILE)), FILE)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            return validated(cls, _parsed(read_text(root / FILE, FILE, _LARGEST)), FILE)
+        except ValueError as error:
             raise InputError(f"this is not valid TOML: {error}", FILE) from error
 
     def limits(self, tier: Tier) -> Limits:

@@ -1,6 +1,5 @@
 """Answers kept as evidence: in a file, or recorded in the store."""
 
-import json
 import secrets
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +9,7 @@ from pydantic import BaseModel, Field
 from akh.audit.records import Record
 from akh.facts import AKH, about
 from akh.files import read_text, validated
+from akh.parsing import AnyCase, parse_json
 from akh.stores import ANSWER
 from dialogue import GroundedTriple
 from dialogue.response import Conflict
@@ -19,7 +19,7 @@ from kg.statements import Statement
 _LARGEST = 256 << 20  # bytes
 
 
-class SavedAnswer(BaseModel):
+class SavedAnswer(AnyCase, BaseModel):
     """What `akh ask --json` printed."""
 
     question: str
@@ -100,8 +100,8 @@ def find_answer(engine: Engine, given: str | Path) -> SavedAnswer:
 
 def _parsed(text: str, shown: str) -> SavedAnswer:
     try:
-        return validated(SavedAnswer, json.loads(text), shown)
-    except (ValueError, RecursionError) as error:
+        return validated(SavedAnswer, parse_json(text), shown)
+    except ValueError as error:
         is_batch = getattr(error, "msg", "") == "Extra data"
         cause = "it holds more than one answer" if is_batch else f"this is not valid JSON ({error})"
         raise InputError(f"{cause}; give what one akh ask --json printed", shown) from error

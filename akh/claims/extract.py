@@ -28,7 +28,7 @@ _SKETCHED = re.compile(
 def read_design(documents: Iterable[Document]) -> Design:
     design = Design(list(documents))
     for path, text in design.documents:
-        for passage in passages(text):
+        for passage in passages(text, path):
             design.passages.append((path, passage))
             if passage.is_unclosed:
                 design.open_fences.append(f"{path}:{passage.line - 1}")

@@ -9,6 +9,9 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from kg import InputError
+
+_DEEPEST = 60  # levels: one for a quotation, and two for a list
 _FRONT_MATTER = re.compile(r"---\n\w[\w-]*:.*?\n---\n", re.DOTALL)
 _CHECKBOX = re.compile(r"\[([ xX~-])\] ")
 
@@ -63,13 +66,18 @@ class _Level:
     box: str = ""
 
 
-def passages(text: str) -> Iterator[Passage]:
+def passages(text: str, path: str | None = None) -> Iterator[Passage]:
     text = text.replace("\N{NO-BREAK SPACE}", " ")
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    return _Walk().passages(
-        MarkdownIt("commonmark", {"maxNesting": 60}).enable(["table", "strikethrough"]).parse(text)
-    )
+    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST + 1})
+    tokens = parser.enable(["table", "strikethrough"]).parse(text)
+    for token in tokens:
+        # Past its limit, the parser drops the rest of the block, or of the document.
+        if token.level >= _DEEPEST and token.type in ("blockquote_open", "list_item_open"):
+            cause = f"it nests more than {_DEEPEST // 2} lists or {_DEEPEST} quotations deep"
+            raise InputError(cause, path, _line(token))
+    return _Walk().passages(tokens)
 
 
 class _Walk:

@@ -11,6 +11,7 @@ from akh.sources.history.commits import log
 from akh.tracks.decision import Decision
 from akh.tracks.track import State, Track
 from kg import InputError
+from kg.text import decoded
 
 
 class Rules:
@@ -65,6 +66,7 @@ def _was_full(track: Track) -> bool:
         for added in (
             log(git, "--no-renames", "--diff-filter=A", "-1", "--", path) if git.head else ()
         ):
-            first = State.model_validate_json(next(git.blobs([f"{added.hash}:{path}"])) or "")
+            data = next(git.blobs([f"{added.hash}:{path}"]))
+            first = State.model_validate_json(decoded(data or b"") or "")
             return first.mode is Mode.FULL and first.created == created
     return False

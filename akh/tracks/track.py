@@ -6,12 +6,13 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import ConfigDict
 
 from akh.claims.model import Document
 from akh.files import read_json, write_text
 from akh.grounding.result import GroundingResult, now
 from akh.grounding.tiers import Mode, Phase, Transition
+from akh.parsing import AnyCase
 from akh.project import Project
 from kg import InputError, NotFoundError
 from kg.paths import real_path
@@ -38,7 +39,7 @@ class Outcome(StrEnum):
     WENT_BACK = "went back"
 
 
-class _Model(BaseModel):
+class _Model(AnyCase):
     # What a later version adds is kept.
     model_config = ConfigDict(frozen=True, defer_build=True, extra="allow")
 

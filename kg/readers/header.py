@@ -66,11 +66,14 @@ def _carried(last: str, group: str) -> str:
 
 def is_header(cells: list[str], rest: list[GridRow]) -> bool:
     """A first row is the header unless it has numbers or dates, or values that come again."""
-    again = sum(
-        any(row[column : column + 1] == [text] and row != cells for _, row in rest)
-        for column, text in enumerate(cells)
-        if text and name_key(text) not in HEADINGS
-    )
+    repeated = {
+        (column, text)
+        for _, row in rest
+        if row != cells
+        for column, (text, below) in enumerate(zip(cells, row, strict=False))
+        if text and text == below
+    }
+    again = sum(name_key(text) not in HEADINGS for _, text in repeated)
     if again >= max(len(cells) / 4, 1) and not HEADINGS.intersection(map(name_key, cells)):
         return False
     for column, text in enumerate(cells):

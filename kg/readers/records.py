@@ -113,7 +113,7 @@ class _Columns(dict[tuple[str, ...], list[int]]):
                     self.headings.append(key)
                     self._exact[key] = column
                 taken.add(column)
-            place.append(self._exact[key] if key in self._exact else column)
+            place.append(self._exact.get(key, column))
         self[keys] = place
         return place
 

@@ -21,7 +21,7 @@ _MOST = 0.6  # of a column's distinct values, for the rest to count as strays
 _SAMPLE = 500  # values tried before a column is read in full
 
 _NUMBER = (
-    r"(?P<whole>-?(?:0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group} \u00a0\u202f']\d{{3}})+|(?=\.\d)))"
+    r"(?P<whole>-?(?:0|[1-9]\d*|[1-9]\d{{0,2}}(?:[{group} \u00a0\u202f'’]\d{{3}})+|(?=\.\d)))"
     r"(?:[{mark}](?P<fraction>\d+))?(?P<exponent>[eE][+-]?\d{{1,3}})?"
 )
 _NUMBERS = {
@@ -37,17 +37,25 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july", "august"),
     *("september", "october", "november", "december"),
 )
-_CLOCK = r"(?:[T ](?P<clock>\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)(?P<zone>Z|[+-]\d\d:\d\d)?)?"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}\.?,? )?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_CLOCK = (
+    r"(?:(?:T|,? )(?P<clock>\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)(?:[ \u202f]?(?P<half>[ap])m)?"
+    r"(?: ?(?P<zone>Z|UTC|GMT|[+-](?:0\d|1[0-4])(?::?[0-5]\d)?))?)?"
+)
 _DATES = [
-    re.compile(form + _CLOCK, re.ASCII)
+    re.compile(form + _CLOCK, re.ASCII | re.IGNORECASE)
     for form in (
         r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
-        r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})",
+        r"(?P<first>\d\d?)\.(?P<second>\d\d?)\.(?P<year>\d{4})",
         r"(?P<first>\d\d?)[-/](?P<second>\d\d?)[-/](?P<year>\d{4})",
-        r"(?P<day>\d\d?)[- ](?P<name>[A-Za-z]{3,9})\.?[- ](?P<year>\d{4})",
-        r"(?P<name>[A-Za-z]{3,9})\.? (?P<day>\d\d?),? (?P<year>\d{4})",
+        _WEEKDAY + _DAY + r"(?:[-/ ]|\. | of )(?P<name>[a-z]{3,9})[.,]?[-/ ](?P<year>\d{4})",
+        _WEEKDAY + r"(?P<name>[a-z]{3,9})\.? " + _DAY + r",? (?P<year>\d{4})",
+        r"(?P<year>\d{4})[-/ ](?P<name>[a-z]{3,9})[-/ ](?P<day>\d\d?)",
     )
 ]
+_DOTTED = re.compile(r"\d\d?\.")
+_SHORT_YEAR = re.compile(r"(\d\d?/\d\d?/|\d\d\.\d\d\.|\d\d?[- ][A-Za-z]{3}[- ])\d\d( \d\d?:.*)?")
 
 Reader = Callable[[str], Term | None]
 
@@ -66,7 +74,7 @@ TEXT = ValueType("text", Term.literal)
 
 def read_number(text: str, mark: DecimalMark = DecimalMark.POINT) -> Term | None:
     """None for what only looks like one: 00501 and +41 are codes."""
-    if not (match := _NUMBERS[mark].fullmatch(text)):
+    if not (match := _NUMBERS[mark].fullmatch(text.replace("\N{MINUS SIGN}", "-"))):
         return None
     whole, fraction, exponent = match.groups()
     if not whole.lstrip("-").isdigit():
@@ -92,10 +100,20 @@ def read_date(text: str, order: DateOrder = DateOrder.DMY) -> Term | None:
         if not parts["clock"]:
             return Term.literal(day, XSD + "date")
         hour, minute, second = f"{parts['clock']}:00".split(":")[:3]
-        clock = f"{time(int(hour), int(minute), int(second[:2]))}{second[2:]}"
+        clock = f"{time(_hour(int(hour), parts['half']), int(minute), int(second[:2]))}{second[2:]}"
     except ValueError:
         return None
-    return Term.literal(f"{day}T{clock}{parts['zone'] or ''}", XSD + "dateTime")
+    return Term.literal(f"{day}T{clock}{_zone(parts['zone'])}", XSD + "dateTime")
+
+
+def _hour(hour: int, half: str | None) -> int:
+    return hour % 12 + 12 * (half in "pP") if half and hour <= 12 else hour
+
+
+def _zone(written: str | None) -> str:
+    if not written or written.isalpha():
+        return "Z" if written else ""
+    return f"{written[:3]}:{written[3:].removeprefix(':') or '00'}"
 
 
 def read_boolean(text: str) -> Term | None:
@@ -166,6 +184,11 @@ def value_types(grid: Grid, columns: Mapping[str, Collection[str]]) -> dict[str,
 def _warn_of_disguises(grid: Grid, label: str, sample: list[str]) -> None:
     if all(map(_WITH_UNIT.fullmatch, sample)):
         grid.warn(f'{label} has numbers with a unit, such as "{sample[0]}", and is kept as text')
+    elif all(map(_SHORT_YEAR.fullmatch, sample)):
+        grid.warn(
+            f'{label} has dates with no century, such as "{sample[0]}", and is kept as text;'
+            " save it with years of four digits"
+        )
     elif _DATE_HEADING.search(label) and all(map(_SERIAL_DATE.fullmatch, sample)):
         grid.warn(f'{label} may hold spreadsheet dates, such as "{sample[0]}"; read as numbers')
 
@@ -198,6 +221,8 @@ def _settle(
         [convention] = evidence
     if not evidence and family is _NUMBER_FAMILY and grid.delimiter != ";":
         doubts = [text for text in doubts if "," in text]  # 1.234 is taken at face value
+    if not evidence and family is _DATE_FAMILY:
+        doubts = [text for text in doubts if not _DOTTED.match(text)]  # 3.4.2026 has the day first
     if doubts and not convention:
         grid.warn(
             f'{label} has ambiguous {family.name}, such as "{doubts[0]}", and is kept as text;'

@@ -2,10 +2,10 @@
 
 import posixpath
 import re
-import tomllib
 from collections.abc import Iterator
 from functools import cached_property
 
+from akh.parsing import parse_toml
 from akh.sources.repo.imports.model import Link, Resolver, closest, joined
 
 _FOLDER_FILES = ("mod.rs", "lib.rs", "main.rs")  # whose modules lie beside them
@@ -114,7 +114,7 @@ class Rust(Resolver):
         found: dict[str, list[str]] = {}
         for path in self._named("Cargo.toml"):
             try:
-                manifest = tomllib.loads(self._text(path))
+                manifest = parse_toml(self._text(path))
                 library = manifest.get("lib", {})
                 name = library.get("name") or manifest.get("package", {}).get("name", "")
                 root = joined(posixpath.dirname(path), library.get("path", "src/lib.rs"))

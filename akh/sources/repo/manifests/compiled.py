@@ -1,9 +1,9 @@
 """The manifests of Go, Rust and Java."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 
+from akh.parsing import parse_toml
 from akh.sources.repo.manifests.model import Requirement, System, itself, language
 
 _CARGO_SECTIONS = ("dependencies", "dev-dependencies", "build-dependencies")
@@ -22,7 +22,7 @@ def go_mod(text: str) -> Iterator[Requirement]:
 
 
 def cargo_toml(text: str) -> Iterator[Requirement]:
-    document = tomllib.loads(text)
+    document = parse_toml(text)
     workspace = document.get("workspace", {})
     for package in (document.get("package", {}), workspace.get("package", {})):
         if isinstance(least := package.get("rust-version"), str):
@@ -37,7 +37,7 @@ def cargo_toml(text: str) -> Iterator[Requirement]:
 
 
 def cargo_lock(text: str) -> Iterator[Requirement]:
-    for package in tomllib.loads(text).get("package", ()):
+    for package in parse_toml(text).get("package", ()):
         is_local = not package.get("source", "").startswith("registry+")
         yield Requirement(System.CARGO, package["name"], package["version"], is_local)
 
@@ -82,7 +82,7 @@ def gradle(text: str) -> Iterator[Requirement]:
 
 
 def version_catalogue(text: str) -> Iterator[Requirement]:
-    document = tomllib.loads(text)
+    document = parse_toml(text)
     for library in document.get("libraries", {}).values():
         if isinstance(library, str):
             yield from gradle(f'"{library}"')

@@ -3,11 +3,11 @@
 import configparser
 import json
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from akh.parsing import parse_toml
 from akh.sources.repo.manifests.model import Requirement, System, itself, language
 
 _REQUIREMENT = re.compile(
@@ -17,7 +17,7 @@ _ELSEWHERE = {"path", "git", "url", "workspace", "editable", "virtual", "directo
 
 
 def pyproject(text: str) -> Iterator[Requirement]:
-    document = tomllib.loads(text)
+    document = parse_toml(text)
     project, tool = document.get("project", {}), document.get("tool", {})
     yield from language("Python", project.get("requires-python"))
     uv, poetry = tool.get("uv", {}), tool.get("poetry", {})
@@ -51,7 +51,7 @@ def setup_cfg(text: str) -> Iterator[Requirement]:
 
 
 def pipfile(text: str) -> Iterator[Requirement]:
-    document = tomllib.loads(text)
+    document = parse_toml(text)
     yield from language("Python", document.get("requires", {}).get("python_version"))
     yield from _table(document.get("packages", {}) | document.get("dev-packages", {}))
 
@@ -63,7 +63,7 @@ def pipfile_lock(text: str) -> Iterator[Requirement]:
 
 def toml_lock(text: str) -> Iterator[Requirement]:
     """uv.lock, poetry.lock, pdm.lock and pylock.toml."""
-    document = tomllib.loads(text)
+    document = parse_toml(text)
     for package in document.get("package") or document.get("packages") or ():
         is_local = not _ELSEWHERE.isdisjoint((*package, *package.get("source", {})))
         yield Requirement(System.PYPI, package["name"], package.get("version", ""), is_local)

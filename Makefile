@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: chat test format bench
+.PHONY: chat test format bench fuzz
 
 chat: .venv/runtime
 	@$(BIN)/akh chat --demo
@@ -26,6 +26,9 @@ bench: .venv/dev
 	$(BIN)/python tests/benchmarks/scale.py
 	$(BIN)/python tests/benchmarks/serving.py
 	$(BIN)/python tests/benchmarks/tiers.py
+
+fuzz: .venv/dev
+	$(BIN)/python -m tests.fuzzing
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

@@ -12,6 +12,7 @@ from markdown_it.token import Token
 from kg import InputError
 
 _DEEPEST = 60  # levels: one for a quotation, and two for a list
+_MOST_COLUMNS = 200  # of a table, each of whose cells is read with all of its row
 _FRONT_MATTER = re.compile(r"---\n\w[\w-]*:.*?\n---\n", re.DOTALL)
 _CHECKBOX = re.compile(r"\[([ xX~-])\] ")
 
@@ -72,12 +73,22 @@ def passages(text: str, path: str | None = None) -> Iterator[Passage]:
         text = "\n" * front[0].count("\n") + text[front.end() :]
     parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST + 1})
     tokens = parser.enable(["table", "strikethrough"]).parse(text)
+    _check_limits(tokens, path)
+    return _Walk().passages(tokens)
+
+
+def _check_limits(tokens: list[Token], path: str | None) -> None:
+    columns, line = 0, 1
     for token in tokens:
         # Past its limit, the parser drops the rest of the block, or of the document.
         if token.level >= _DEEPEST and token.type in ("blockquote_open", "list_item_open"):
             cause = f"it nests more than {_DEEPEST // 2} lists or {_DEEPEST} quotations deep"
             raise InputError(cause, path, _line(token))
-    return _Walk().passages(tokens)
+        if token.type == "table_open":
+            columns, line = 0, _line(token)
+        columns += token.type == "th_open"
+        if columns > _MOST_COLUMNS:
+            raise InputError(f"a table has over {_MOST_COLUMNS} columns", path, line)
 
 
 class _Walk:

@@ -16,8 +16,9 @@ from kg.words import KEY_WORDS, counted, lower_words, name_key
 _SAMPLE = 200  # values tried before a column is looked up in full
 _UNANNOUNCED = 0.8  # of its values must match, where the heading gives no hint
 _ANNOUNCED = 0.5
+_LONGEST_HEADING = 30  # words, from its end, that are looked at
 _SHORT_CODE = 3  # characters
-_LIST = re.compile(r"\s*[;,|]\s*")
+_LIST = re.compile("[;,|]")
 # Headings that point at a row of the same table.
 _HIERARCHY = {"parent", "manager", "supervisor", "boss", "reports", "predecessor", "successor"}
 
@@ -60,7 +61,7 @@ def _link(table: Table, column: Column, resolver: Resolver, wanted: str | None) 
     }
     target = _best_target(table, column, parts, resolver, wanted)
     if column.type is TEXT and any(_LIST.search(text) for text in parts):
-        split = {text: [*filter(None, _LIST.split(text))] for text in parts}
+        split = {text: [*filter(None, map(str.strip, _LIST.split(text)))] for text in parts}
         target = target or _best_target(table, column, split, resolver, wanted)
         parts = {text: [text, *split[text]] for text in parts}
     if target is None:
@@ -90,8 +91,10 @@ def _best_target(
 ) -> Target | None:
     sample = {part for each in islice(parts.values(), _SAMPLE) for part in each}
     ranks = {}
-    for target, found in _matches(sample, resolver).items():
-        kind_names = resolver.names_of([target.kind])[target.kind] if target.kind else set()
+    matches = _matches(sample, resolver)
+    names = resolver.names_of({target.kind for target in matches if target.kind})
+    for target, found in matches.items():
+        kind_names = names[target.kind] if target.kind else set()
         if wanted:
             least = 0.0 if name_key(wanted) in map(name_key, kind_names) else None
         else:
@@ -144,7 +147,7 @@ def _least_share(
 
 def _announces(heading: list[str], kind: str, also: Collection[str] = ()) -> bool:
     """Whether a heading ends by naming the kind: `home team` or `team id`, not `team size`."""
-    words = list(heading)
+    words = heading[-_LONGEST_HEADING:]
     while words and not name_key(" ".join(words)).endswith(name_key(kind)):
         if words.pop() not in {*KEY_WORDS, "name", *also}:
             return False

@@ -12,10 +12,12 @@ from kg.readers.values import TEXT
 from kg.statements import Statement
 from kg.terms import Term
 from kg.vocabulary import RDF, RDFS
-from kg.words import counted, lower_words
+from kg.words import KEY_WORDS, counted, lower_words
 
 # Words of a file's name that say nothing about its rows.
 _FILLER = {"all", "copy", "data", "dataset", "export", "final", "list", "of", "sheet", "table"}
+# Columns that others may point at. In a matrix, every column would be tried against every other.
+_MOST_TARGETS = 100
 
 
 class Table:
@@ -56,7 +58,10 @@ class Table:
 
     def outline(self) -> Iterator[Statement]:
         """Enough for other columns to be matched against these rows."""
-        return self._statements([column for column in self.columns if column.is_unique])
+        unique = [column for column in self.columns if column.is_unique]
+        if len(unique) > _MOST_TARGETS:
+            unique.sort(key=lambda c: c not in self.naming and not KEY_WORDS & {*c.words})
+        return self._statements(unique[:_MOST_TARGETS])
 
     def statements(self) -> Iterator[Statement]:
         confidence = self.grid.file.options.confidence

@@ -1,0 +1,98 @@
+"""Every format gives the same facts, however it was saved."""
+
+import json
+
+import openpyxl
+import pytest
+
+from kg import InputError
+from tests.savings import SAVINGS
+
+RECORDS = [{"name": "Zürich", "size": 1.5}, {"name": "Genève", "size": 2}]
+FILES = {
+    "towns.csv": "name,size\nZürich,1.5\nGenève,2\n",
+    "towns.tsv": "Our towns\n\nNAME\tSIZE\nZürich\t1,5\n\t\nGenève\t2\n",
+    "towns.json": json.dumps(RECORDS, indent=1, ensure_ascii=False),
+    "towns.jsonl": '# Towns\n{"name": "Zürich", "size": 1.5}\n\n{"Size": 2, "NAME": "Genève"}\n',
+    "triples.csv": "Sizes\nSubject;Predicate;Object\nZürich;size;1,5\n;;\nGenève;size;2\n",
+}
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize("name", FILES)
+def test_tables_and_lists(load, facts, name, saving):
+    load(name, SAVINGS[saving](FILES[name]))
+    sizes = {(s, o) for s, p, o in facts() if p.lower() == "size"}
+    assert sizes == {("Zürich", "1.5"), ("Genève", "2")}
+
+
+def test_a_named_encoding_may_have_a_mark(load, facts):
+    load("a.csv", f"\ufeff{FILES['towns.csv']}".encode("utf-16-le"), encoding="utf-16-le")
+    assert ("Zürich", "name", "Zürich") in facts()
+
+
+def test_turtle_in_utf_16_is_known_by_its_start(load, facts):
+    load("a.txt", '@prefix : <http://example.org/> .\n:Mars :colour "red" .'.encode("utf-16"))
+    assert facts() == {("Mars", "colour", "red")}
+
+
+def test_keys_that_differ_in_one_object_lose_nothing(load, facts):
+    load("a.jsonl", '{"name": "Mars", "a": "x", "A": "y", "a ": "z"}')
+    assert {"x", "y", "z"} <= {value for _, _, value in facts()}
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "advice"),
+    [
+        ("a.json", '{"a": 1}\n{"a": 2}\n', "--format jsonl"),
+        ("a.jsonl", FILES["towns.json"], "--format json"),
+        ("a.json", "\n", "it is empty"),
+    ],
+)
+def test_the_wrong_sort_of_json(load, name, text, advice):
+    with pytest.raises(InputError, match=f"{advice}$"):
+        load(name, text)
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("March 14th, 2026", "2026-03-14"),
+        ("Saturday, 14 March, 2026", "2026-03-14"),
+        ("14/MAR/2026", "2026-03-14"),
+        ("2026-Mar-14", "2026-03-14"),
+        ("03.04.2026", "2026-04-03"),
+        ("03.14.2026", "2026-03-14"),
+        ("3/14/2026 2:30 PM", "2026-03-14T14:30:00"),
+        ("3/14/2026, 12:05:09 am", "2026-03-14T00:05:09"),
+        ("2026-03-14 14:30:00 UTC", "2026-03-14T14:30:00Z"),
+        ("2026-03-14 14:30:00+01", "2026-03-14T14:30:00+01:00"),
+        ("Sat, 14 Mar 2026 14:30:00 -0530", "2026-03-14T14:30:00-05:30"),
+        ("\N{MINUS SIGN}7.5", "-7.5"),
+        ("1’200.5", "1200.5"),
+    ],
+)
+def test_spellings(load, facts, cell, value):
+    assert load("a.tsv", f"name\tx\nMars\t{cell}\n").warnings == ()
+    assert ("Mars", "x", value) in facts()
+
+
+def test_the_order_that_is_named_holds_for_dots_too(load, facts):
+    load("a.csv", "name,x\nMars,03.04.2026\n", dates="mdy")
+    assert ("Mars", "x", "2026-03-04") in facts()
+
+
+@pytest.mark.parametrize("cell", ["3/14/26", "14.03.26", "14-Mar-26"])
+def test_a_century_is_not_guessed(load, facts, cell):
+    [warning] = load("a.csv", f"name,x\nMars,{cell}\n").warnings
+    assert ("no century" in warning, ("Mars", "x", cell) in facts()) == (True, True)
+
+
+def test_a_sheet_with_only_a_remark(engine, facts):
+    book = openpyxl.Workbook()
+    for row in (["name", "size"], ["Mars", 1]):
+        book.active.append(row)
+    book.create_sheet("About").append(["Exported from the ledger"])
+    book.save("a.xlsx")
+    assert "the sheet About is left out" in engine.load("a.xlsx").files[0].warnings[0]
+    assert ("Mars", "size", "1") in facts()

@@ -1,4 +1,4 @@
-"""All that a program may rely on: Python names and arguments, commands and flags, routes and fields.
+"""All that a program may rely on: Python names and arguments, commands, flags, routes and fields.
 
 released.txt pins it, a line for each name. `python tests/surface.py` adds what is new, and
 refuses if anything pinned is broken.
@@ -57,7 +57,7 @@ def _python(name, value):
     if not inspect.isclass(value):
         return {name: _arguments(value) if inspect.isroutine(value) else []}
     if issubclass(value, Enum):
-        return {name: [f"{member.name}={member.value}" for member in value]}
+        return {name: [f"{member.name}={member.value}".replace(" ", "_") for member in value]}
     own = [base for base in value.__mro__ if base.__module__.partition(".")[0] in PACKAGES]
     members = {key: each for base in reversed(own) for key, each in vars(base).items()}
     fields = [key for base in own for key in inspect.get_annotations(base)]

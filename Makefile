@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: chat test format bench fuzz
+.PHONY: chat test format bench growth faults fuzz
 
 chat: .venv/runtime
 	@$(BIN)/akh chat --demo
@@ -20,12 +20,19 @@ format: .venv/dev
 		print(json.dumps(result.json_schema(), indent=2))' > docs/grounding-result.schema.json
 
 bench: .venv/dev
+	$(BIN)/python -m compileall -q akh dialogue kg
 	$(BIN)/python tests/benchmarks/importers.py
 	$(BIN)/python tests/benchmarks/queries.py
 	$(BIN)/python tests/benchmarks/questions.py
 	$(BIN)/python tests/benchmarks/scale.py
 	$(BIN)/python tests/benchmarks/serving.py
 	$(BIN)/python tests/benchmarks/tiers.py
+
+growth: .venv/dev
+	$(BIN)/python tests/benchmarks/growth.py
+
+faults: .venv/dev
+	$(BIN)/python tests/faults.py
 
 fuzz: .venv/dev
 	$(BIN)/python -m tests.fuzzing

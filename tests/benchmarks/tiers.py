@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from scale import AKH, compare, measure
+from measuring import AKH, compare, measure
 
 DJANGO = "django>=5.2,<5.3"
 DESIGN = """\

@@ -1,13 +1,14 @@
 """Small questions to a snapshot, which understanding and telling both ask."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from functools import cached_property
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
 
 from dialogue.english.phrases import Phrase, phrase_for
 from dialogue.english.text import common_noun
 from dialogue.lesson import without_lessons
-from kg import OneOf, Pattern, Query, Snapshot, Sort, Term, Triple, Var
+from kg import OneOf, Pattern, Query, Row, Snapshot, Sort, Term, Triple, Var
+from kg.memo import Memo
 from kg.text import one_line
 from kg.vocabulary import OWL, RDF, RDFS, SKOS
 
@@ -16,6 +17,8 @@ _S, _P, _O = Var("s"), Var("p"), Var("o")
 VACUOUS = {OWL.Thing, OWL.NamedIndividual, RDFS.Resource}
 _SYMMETRIC = {OWL.sameAs, OWL.disjointWith, OWL.equivalentClass, OWL.equivalentProperty}
 _SYMMETRIC |= {OWL.inverseOf, SKOS.related}
+_RECENT = 16  # small queries whose rows are kept, since the steps of one question repeat them
+_SMALL = 200  # rows
 
 
 class Lookup:
@@ -25,6 +28,8 @@ class Lookup:
         self.snapshot = snapshot
         self.schema = without_lessons(snapshot.schema)
         self._phrases: dict[tuple[Term, bool | None], Phrase] = {}
+        self._recent = lru_cache(maxsize=_RECENT)(snapshot.run)
+        self._kinds = Memo(self._fetch_kinds)
 
     @cached_property
     def vocabulary(self) -> Mapping[Term, str]:
@@ -63,6 +68,10 @@ class Lookup:
         ends = self.schema.ends(predicate)
         return bool(ends) and all(isinstance(end, Sort) and end > Sort.BLANK for end in ends)
 
+    def run(self, query: Query) -> Sequence[Row]:
+        is_small = query.limit is not None and query.limit <= _SMALL
+        return self._recent(query) if is_small else self.snapshot.run(query)
+
     def triples(
         self,
         subjects: Iterable[Term] | None = None,
@@ -76,11 +85,14 @@ class Lookup:
         if not all(condition.terms for condition in filters):
             return []
         query = Query((_S, _P, _O), (Pattern(_S, _P, _O),), filters, limit)
-        return [Triple(*row.values) for row in self.snapshot.run(query)]
+        return [Triple(*row.values) for row in self.run(query)]
 
     def kinds(self, things: Iterable[Term]) -> Mapping[Term, list[Term]]:
         """The named classes of each thing; an empty list for any other term."""
-        kinds = defaultdict(list)
+        return defaultdict(list, {key: each for key, each in self._kinds(things).items() if each})
+
+    def _fetch_kinds(self, things: list[Term]) -> dict[Term, list[Term]]:
+        kinds: dict[Term, list[Term]] = {thing: [] for thing in things}
         for thing, _, kind in self.triples(things, [RDF.type]):
             if kind.sort is Sort.IRI and kind not in VACUOUS:
                 kinds[thing].append(kind)

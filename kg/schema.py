@@ -56,7 +56,7 @@ class Schema:
 
     def ends(self, predicate: Term, *, subjects: bool = False) -> set[Kind | Sort]:
         """What a property leads to, or with `subjects`, what has it."""
-        return {link.subject if subjects else link.object for link in self._links[predicate]}
+        return set(self._ends.get((predicate, subjects), ()))
 
     def usual(self, kind: Kind) -> list[tuple[Term, int]]:
         """The properties that most things of a kind have, with how many do; commonest first."""
@@ -73,11 +73,12 @@ class Schema:
         return max(sorted(shares), key=shares.__getitem__, default=None)
 
     @cached_property
-    def _links(self) -> Mapping[Term, list[Link]]:
-        by_property = defaultdict(list)
+    def _ends(self) -> Mapping[tuple[Term, bool], set[Kind | Sort]]:
+        ends: defaultdict[tuple[Term, bool], set[Kind | Sort]] = defaultdict(set)
         for link in self.links:
-            by_property[link.predicate].append(link)
-        return by_property
+            ends[link.predicate, True].add(link.subject)
+            ends[link.predicate, False].add(link.object)
+        return ends
 
 
 def merge_untyped(schema: Schema) -> Schema:

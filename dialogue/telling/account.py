@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from dialogue.lookup import VACUOUS, Lookup
 from dialogue.reading import ANSWER, Reading
@@ -19,8 +20,7 @@ MOST_UNNAMED = 200  # blank nodes worded in one read, since each takes queries o
 MENTIONED_IN = Term.mint("term", "definitionMentions")
 
 
-@dataclass(frozen=True, slots=True)
-class Value:
+class Value(NamedTuple):
     term: Term
     cell: str
     supports: tuple[tuple[Triple, ...], ...]
@@ -92,9 +92,10 @@ class Account:
 
     def _values(self, rows: list[Row]) -> list[Value]:
         labels = self.lookup.snapshot.names.labels(row.values[0] for row in rows)
+        labels.pop(RDF.nil, None)  # which is an empty list
         values, unnamed = [], 0
         for (term,), supports in rows:
-            if term in labels and term != RDF.nil:
+            if term in labels:
                 values.append(Value(term, labels[term], supports))
             elif (unnamed := unnamed + 1) <= MOST_UNNAMED:
                 text, nested, restriction = self.blanks.wording(term)

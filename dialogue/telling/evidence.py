@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from functools import lru_cache
+from itertools import chain
 from math import prod
 from typing import NamedTuple
 
@@ -23,12 +24,13 @@ _MOST_GAPS = 5
 _citation = lru_cache(maxsize=256)(Citation)  # the facts of one file mostly share theirs
 
 
-def triples_of(value: Value) -> list[Triple]:
-    return [*(triple for support in value.supports for triple in support), *value.nested]
+def triples_of(value: Value) -> tuple[Triple, ...]:
+    supports = value.supports
+    return (supports[0] if len(supports) == 1 else (*chain(*supports),)) + value.nested
 
 
 def ids_of(value: Value) -> list[str]:
-    return [fact_id(triple) for triple in dict.fromkeys(triples_of(value))]
+    return [*map(fact_id, dict.fromkeys(triples_of(value)))]
 
 
 class Evidence:

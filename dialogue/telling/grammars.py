@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 
 from dialogue.english.text import capitalised, series
 from dialogue.persons import is_person
@@ -18,12 +18,18 @@ from kg.vocabulary import RDF
 _JOINABLE = 70  # characters of a clause that can share its sentence
 
 
-@dataclass(frozen=True, slots=True)
 class Subject:
     """Whatever might be a person is never called "it": its name is never wrong."""
 
-    name: str
-    possessive: str  # "its", "their", or "the" where it is unclear which
+    def __init__(self, account: Account) -> None:
+        self._account = account
+        self.name = one_line(account.name)
+
+    @cached_property
+    def possessive(self) -> str:
+        """It is "the" where a person is not ruled out."""
+        person = is_person(self._account.lookup, self._account.reading.subject)
+        return {True: "their", False: "its", None: "the"}[person]
 
     @property
     def is_it(self) -> bool:
@@ -34,9 +40,7 @@ Told = tuple[str, tuple[Value, ...]]  # a sentence, and the values that it state
 
 
 def tell(grammar: Grammar, account: Account, page: Sequence[Passage]) -> list[Told]:
-    person = is_person(account.lookup, account.reading.subject)
-    subject = Subject(one_line(account.name), {True: "their", False: "its", None: "the"}[person])
-    told = _GRAMMARS[grammar](account, subject, page)
+    told = _GRAMMARS[grammar](account, Subject(account), page)
     return [(closed(text), values) for text, values in told]
 
 

@@ -80,7 +80,7 @@ def _glossed(account: Account, strand: Strand, value: Value) -> Value:
     if term.sort is not Sort.IRI or term == account.reading.subject:
         return value
     if value.cell == account.name and term.startswith("<http") and strand.total <= _SHORT:
-        return replace(value, gloss=one_line(term.value))
+        return value._replace(gloss=one_line(term.value))
     is_link = not strand.outward and strand.predicate.local_name in _LINK_ENDS
     if not is_link or value.cell != term.local_name:
         return value
@@ -91,4 +91,4 @@ def _glossed(account: Account, strand: Strand, value: Value) -> Value:
         if fact.predicate != RDF.type and naming(fact.predicate) is None
     ][:3]
     gloss = ", ".join(one_line(lookup.label(fact.object)) for fact in facts)
-    return replace(value, gloss=gloss, nested=tuple(facts))
+    return value._replace(gloss=gloss, nested=tuple(facts))

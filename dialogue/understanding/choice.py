@@ -63,16 +63,16 @@ def choose(question: Question) -> list[Reading]:
 
 
 def finds_something(lookup: Lookup, reading: Reading) -> bool:
-    return bool(_result(lookup, reading, limit=1))
+    return bool(_result(lookup, reading))
 
 
-def _result(lookup: Lookup, reading: Reading, limit: int = _COMPARED) -> frozenset[Term]:
+def _result(lookup: Lookup, reading: Reading) -> frozenset[Term]:
     """Enough of a reading's answer to compare it with another's."""
     if reading.predicate:
-        query = replace(reading.query(reading.predicate, reading.outward), limit=limit)
-        return frozenset(row.values[0] for row in lookup.snapshot.run(query))
+        query = replace(reading.query(reading.predicate, reading.outward), limit=_COMPARED)
+        return frozenset(row.values[0] for row in lookup.run(query))
     outward = lookup.triples(reading.terms, limit=_COMPARED)
-    has_facts = any(naming(fact.predicate) is None for fact in outward) or lookup.snapshot.run(
+    has_facts = any(naming(fact.predicate) is None for fact in outward) or lookup.run(
         replace(reading.query(Var("p"), outward=False), select=(Var("p"), Var("answer")), limit=1)
     )
     return frozenset([reading.subject] if has_facts else [])

@@ -89,13 +89,14 @@ def find_mentions(question: Question) -> None:
     lexicon, snapshot = question.lexicon, question.lexicon.lookup.snapshot
     typed = {span: question.typed(span) for span in question.spans()}
     found = snapshot.names.find(typed.values())
+    has_content = [bool(content_words(token.word)) for token in question.tokens]
     for span, text in typed.items():
         if matches := [m for m in found.get(text, ()) if _fits(question, span, m)]:
             tokens, before = question.tokens[span.start : span.end], question.words(0, span.start)
             _add_named(question, span, meant(matches, text, tokens, "".join(before[-1:]), lexicon))
         _add_iri(question, span)
-        edges = question.tokens[span.start], question.tokens[span.end - 1]
-        if len(span.positions) <= _LONGEST_TERM and all(content_words(t.word) for t in edges):
+        has_edges = has_content[span.start] and has_content[span.end - 1]
+        if has_edges and len(span.positions) <= _LONGEST_TERM:
             key = stems(text)
             question.properties += (Mention(span, p, text) for p in lexicon.properties.get(key, ()))
             question.kinds += (Mention(span, kind, text) for kind in lexicon.kinds.get(key, ()))

@@ -115,13 +115,16 @@ def _remember(conversation: Conversation, argument: str) -> str:
     subject, predicate, value, confidence = [*parts, "1"][:4]
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", confidence):
         raise InputError(f"a fourth part is a confidence from 0 to 1, not {confidence!r}")
+    is_known = bool(conversation.engine.snapshot().names.find([subject]))
     fact = conversation.engine.remember(subject, predicate, value, float(confidence))
     lookup = conversation.lookup()
     said = one_line(f"{subject} | {predicate} | {value}")
     reading = Reading(fact.triple.subject, fact.triple.predicate)
     response = answer(lookup, reading, conversation.state.grammar).response
     noted = f"Noted {quoted(said)} under the name {one_line(conversation.engine.actor)}."
-    return f"{noted} {response.prose}" if response.conflicts else noted
+    if response.conflicts or len(response.rows) > 1:
+        return f"{noted} {response.prose}"
+    return noted + f" {quoted(one_line(subject))} is new to the graph." * (not is_known)
 
 
 def _clear(conversation: Conversation, argument: str) -> str:

@@ -201,6 +201,7 @@ class Engine:
         *more: str | os.PathLike[str],
         dry_run: bool = False,
         progress: Progress = no_progress,
+        reason: str | None = None,
         **options: Any,
     ) -> LoadReport:
         """Read files, all or none, each replacing what it said before.
@@ -212,7 +213,7 @@ class Engine:
         from kg.store.writer import rehearse
 
         def finish(stage: Stage) -> Written:
-            return rehearse(stage) if dry_run else self._write(stage, progress=progress)
+            return rehearse(stage) if dry_run else self._write(stage, reason, progress)
 
         settings = LoadOptions(**options)
         with self._writing():

@@ -14,17 +14,18 @@ from kg.provenance import Derivation
 from kg.readers.delimited import read_delimited
 from kg.readers.files import InputFile
 from kg.readers.grid import Grid
-from kg.readers.identity import identify
+from kg.readers.identity import identify, share_numbers
 from kg.readers.jsonld import is_jsonld
 from kg.readers.layout import find_layout
 from kg.readers.links import earlier_pointers, link_columns
 from kg.readers.options import Format, LoadOptions
 from kg.readers.rdf import SYNTAXES, read_rdf
 from kg.readers.records import parse_keeping_numbers, read_json, read_json_lines
-from kg.readers.resolver import Resolver
+from kg.readers.resolver import ROWS, Resolver
 from kg.readers.table import Table
 from kg.readers.triples import TripleList
 from kg.reports import FileReport, LoadReport, Progress
+from kg.retractions import restated
 from kg.statements import BlankNodes, Statement
 from kg.store.changes import NameTakenError
 from kg.store.database import Database
@@ -35,9 +36,12 @@ from kg.store.sources import Action, Origin, State, file_origin
 from kg.store.stage import Edit, Stage, staging
 from kg.store.view import head
 from kg.store.writer import Written
+from kg.terms import Term
+from kg.vocabulary import RDFS
 from kg.words import counted
 
 Request = tuple[str | os.PathLike[str], LoadOptions]
+_SAMPLE = 2_000  # statements of RDF, whose labels are compared with known ones
 
 
 @dataclass(eq=False)
@@ -70,6 +74,7 @@ def load(
                 written = finish(stage)
             except NameTakenError:  # by a load that ran beside this one; the next try sees it
                 continue
+        attempt.warn_of_returns(written)
         reports = [
             _report(each, edit, written)
             for each in attempt.inputs
@@ -110,6 +115,14 @@ class _Load:
             each.file.check_unchanged()
         return []
 
+    def warn_of_returns(self, written: Written) -> None:
+        if written.revision:
+            after = StoreSnapshot(self._stage.db, written.revision)
+            for each in self.inputs:
+                missed = written.differences.get(each.edit, Difference()).missed
+                source = each.edit.origin.name
+                each.file.notes.warnings += restated(missed, source, self._snapshot, after)
+
     def _stage_rdf(self, each: _Input) -> None:
         statements = read_rdf(each.file, each.format, BlankNodes(each.edit.origin.name))
         first = list(islice(statements, 1))
@@ -119,11 +132,29 @@ class _Load:
             self._progress(f"reading the export {each.file.shown}", 0, None)
             states = self._snapshot.states.values()
             each.restored = Restoration(self._stage, each.file, states).stage(each.format)
-        elif not self._add(each, chain(first, statements)):
+            return
+        first += islice(statements, _SAMPLE)
+        self._warn_of_twins(each, first)
+        if not self._add(each, chain(first, statements)):
             hint = "; --format json reads plain records" * (each.file.suffix == ".json")
             each.file.notes.warnings.append(f"it holds no statements{hint}")
         else:
             refuse_if_reordered(self._stage, each.file)
+
+    def _warn_of_twins(self, each: _Input, statements: Iterable[Statement]) -> None:
+        """RDF brings its own IRIs, so it cannot join the rows of a table that came before it."""
+        states, replaced = self._snapshot.states.values(), self._replaced()
+        tables = [s.source.name for s in states if json.loads(s.options or "{}").get("tables")]
+        if set(tables) <= set(replaced):
+            return
+        labels = {Term(o).value for s, p, o, *_ in statements if p == RDFS.label and ROWS not in s}
+        found = self._snapshot.names.find(labels).values()
+        count = sum(any(match.term.startswith(ROWS) for match in matches) for matches in found)
+        if count > len(labels) / 2:
+            each.file.notes.warnings.append(
+                "most of its things have the names of rows in tables that were loaded before it,"
+                " and are kept apart from them; to join them, load those tables again, together"
+            )
 
     def _stage_tables(self) -> list[Request]:
         tables = [(each, table) for each in self.inputs for table in each.tables]
@@ -143,6 +174,9 @@ class _Load:
                 link_columns(table, Resolver(known, link=True))
         self._stage.clear(each.edit for each, _ in tables)
         for each, table in tables:
+            if table.joined:
+                with known_things(self._stage.db, self._snapshot.view, self._replaced()) as known:
+                    share_numbers(table, known)
             self._add(each, table.statements())
         return []
 

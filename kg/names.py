@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 from typing import Protocol
 
 from kg.provenance import Role
-from kg.terms import Term
+from kg.terms import Sort, Term
 from kg.vocabulary import Naming, naming
 from kg.words import name_key, split_words
 
@@ -50,6 +51,16 @@ def match_rank(match: Match) -> tuple[Naming, tuple[int, str], Term]:
 def own_name(term: Term) -> str:
     """The text under which a term is indexed: a literal's own, or an IRI's local name."""
     return term.value if term.is_literal else term.local_name
+
+
+def meaning(term: Term, name: str) -> object:
+    """The same for 1 and 1.0, and for a thing and its name as text."""
+    try:
+        if term.is_literal and (number := Decimal(name)).is_finite():
+            return number
+    except InvalidOperation:
+        pass
+    return name_key(name) if term.sort is not Sort.DATE else name
 
 
 def labels_for(

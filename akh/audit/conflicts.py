@@ -7,12 +7,14 @@ from typing import NamedTuple
 from akh.audit.naming import worded
 from akh.audit.records import records
 from akh.facts import AKH
-from dialogue.telling.evidence import meaning
 from dialogue.understanding.lexicon import lexicon_for
 from kg import Engine, Fact, Role, Term
+from kg.names import meaning
 from kg.vocabulary import OWL, RDF, RDFS, SKOS, naming
 
 DECLARED, LIKELY, GROUNDING = "declared", "likely", "grounding"
+NO_DISSENT = "No sources disagree."
+_HARDLY_ANY = 0.05
 
 
 class Dissent(NamedTuple):
@@ -44,7 +46,7 @@ def conflicts(engine: Engine) -> list[Dissent]:
 
 
 def _disputes(engine: Engine) -> Iterator[tuple[str, list[Fact]]]:
-    """A property likely has one value if no source gives any thing two."""
+    """A property likely has one value if hardly any thing has two from one source."""
     snapshot, history = engine.snapshot(), engine.history()
     lookup = lexicon_for(snapshot).lookup
     for predicate, usage in snapshot.schema.properties.items():
@@ -52,8 +54,10 @@ def _disputes(engine: Engine) -> Iterator[tuple[str, list[Fact]]]:
         if usage.facts == usage.subjects or not (is_declared or _may_be_single(predicate)):
             continue
         rivalries = history.rivalries(predicate)
-        if not rivalries or (any(rivalries.values()) and not is_declared):
-            continue
+        if not is_declared:
+            if sum(rivalries.values()) > _HARDLY_ANY * usage.subjects:
+                continue
+            rivalries = {thing: own for thing, own in rivalries.items() if not own}
         by_subject = defaultdict(list)
         for fact in snapshot.facts(lookup.triples(rivalries, [predicate])).values():
             if is_declared or any(said.source.role is Role.DATA for said in fact.assertions):

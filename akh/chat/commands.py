@@ -46,6 +46,26 @@ def _why(conversation: Conversation, argument: str) -> str:
     return render_evidence(last, None if engine.url else draw)
 
 
+def _conflicts(conversation: Conversation, argument: str) -> str:
+    from akh.audit.conflicts import NO_DISSENT, Dissent, conflicts
+    from akh.tables import as_table, digest
+
+    rows = conflicts(conversation.engine)
+    return as_table(*digest(Dissent._fields, rows)) if rows else NO_DISSENT
+
+
+def _retract(conversation: Conversation, argument: str) -> str:
+    from akh.corrections import retract_fact
+
+    identifier, _, reason = argument.partition(" ")
+    if not reason.strip():
+        raise InputError("give a fact's id and a reason; /conflicts and /why show ids")
+    try:
+        return retract_fact(conversation.engine, identifier, reason.strip())
+    except NotFoundError as error:
+        raise InputError(str(error)) from error
+
+
 def _quit(conversation: Conversation, argument: str) -> str:
     raise Quit
 
@@ -53,5 +73,7 @@ def _quit(conversation: Conversation, argument: str) -> str:
 COMMANDS = (
     Command("why", "[FACT_ID]", "trace the last answer, or a fact, to its sources", _why),
     Command("load", "FILE...", "read files into the graph", _load),
+    Command("conflicts", "", "list where the sources disagree", _conflicts),
+    Command("retract", "FACT_ID REASON", "withdraw a fact from every source", _retract),
     Command("quit", "", "leave (Ctrl-D does too)", _quit),
 )

@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from akh.audit.api import Audit
-from akh.audit.conflicts import Dissent
+from akh.audit.conflicts import NO_DISSENT, Dissent
 from akh.audit.gates import Ruling
 from akh.audit.integrity import assurance
 from akh.audit.replay import replay_text
@@ -156,7 +156,7 @@ def conflicts(
     Example: akh audit conflicts
     """
     with _audit(context, store) as audit:
-        _list(Dissent._fields, audit.conflicts(), format, json, "No sources disagree.")
+        _list(Dissent._fields, audit.conflicts(), format, json, NO_DISSENT)
 
 
 @audits.command()

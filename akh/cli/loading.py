@@ -23,6 +23,9 @@ def load(
         float, Option(metavar="C", help="From 0 to 1, for facts that give none of their own.")
     ] = 1.0,
     dry_run: Annotated[bool, Option("--dry-run", help="Say what would change.")] = False,
+    reason: Annotated[
+        str | None, Option(metavar="TEXT", help="Why. It is kept with the revision.")
+    ] = None,
     format: Annotated[
         Format | None, Option(case_sensitive=False, help="Default: by the file's name.")
     ] = None,
@@ -63,6 +66,7 @@ def load(
             engine,
             files,
             dry_run,
+            reason=reason,
             confidence=confidence,
             format=format,
             base=base,

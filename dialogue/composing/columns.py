@@ -25,6 +25,7 @@ _ISO = re.compile(r"\d{4}-\d\d(-\d\d.*)?")
 _CLOCK = re.compile(r"\d\d?:\d\d.*")
 _OTHER_DATE = re.compile(r"\d{1,2}[-/. ]\w+[-/. ]\d{2,4}.*|\w+ \d{1,2},? \d{4}")
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
+_LARGE = re.compile(r"[1-9]\d{2,}(\.\d+)?")
 
 
 class Profile(NamedTuple):
@@ -36,6 +37,7 @@ class Profile(NamedTuple):
     yes: tuple[Term, ...]  # if it is a flag, the values that say so
     has_no: bool
     is_unique: bool  # it is a key or a name, and no two holders share a value
+    is_large: bool  # in the hundreds at least, so that "two salaries" counts them
 
     @property
     def is_number(self) -> bool:
@@ -156,6 +158,7 @@ class Columns:
             any(text.lower() in NO for text in texts),
             (is_key or words[-1] in ("name", "label", "title", "description"))
             and len(terms) == len(rows),
+            bool(texts) and all(map(_LARGE.fullmatch, texts)),
         )
 
 

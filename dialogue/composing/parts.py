@@ -190,6 +190,8 @@ class _Head:
             return
         draft = draft.but(last=None, restricting=True)
         is_quantity = profile and profile.is_number and not profile.is_key
+        if profile and profile.is_large and isinstance(given, Quantity) and not given.is_money:
+            is_quantity = is_quantity and given.number not in (1, 2, 3)
         if draft.waiting.extreme:
             return
         if profile and (is_quantity or isinstance(given, str)) and not measure.total:

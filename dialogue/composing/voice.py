@@ -19,6 +19,7 @@ from dialogue.understanding.tokens import ARTICLES, POSSESSIVES
 from kg.words import lower_words
 
 _BEFORE_A_NOUN = {*ARTICLES, *POSSESSIVES, "whose", "'s", "each", "same", "many", "of", "all"}
+_UNDER = {"to", "for", "under"}  # who "reports to" a manager is the one who has that manager
 
 
 def uses(question: Question, span: Span, field: Field) -> Iterator[tuple[Use, bool | None, float]]:
@@ -56,7 +57,8 @@ def uses(question: Question, span: Span, field: Field) -> Iterator[tuple[Use, bo
             * (1 + 2 * (after[:1] in (["the"], ["a"], ["an"]))),
         )
     if is_verb:
-        holder_acts = _holder_acts(phrase, after)
+        is_under = words[-1] in _UNDER and stem(word) not in map(stem, phrase.words)
+        holder_acts = (is_under and phrase.form is Form.NOUN) or _holder_acts(phrase, after)
         is_passive = is_past and (after[:1] == ["by"] or bool(BE.intersection(before[-2:])))
         if phrase.is_done_in and field.values and not is_past and "in" not in question.words():
             yield Use.ACTIVE, False, costs.WORD_FORM

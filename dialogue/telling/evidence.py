@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 from itertools import chain
 from math import prod
@@ -14,10 +13,10 @@ from dialogue.lookup import Lookup
 from dialogue.reading import Reading
 from dialogue.response import Citation, Conflict, Gap, GroundedTriple
 from dialogue.telling.account import Account, Strand, Value
-from kg import Fact, Kind, Sort, Term, Triple
+from kg import Fact, Kind, Term, Triple
+from kg.names import meaning
 from kg.provenance import fact_id
 from kg.vocabulary import RDF, naming
-from kg.words import name_key
 
 MOST_FACTS = 1_000
 _MOST_GAPS = 5
@@ -126,16 +125,6 @@ def gaps(account: Account, strands: Iterable[Strand]) -> list[Gap]:
                 gap = Gap(predicate=label, kind=things, have=have, of=schema.members[kind])
                 found.setdefault(predicate, gap)
     return list(found.values())[:_MOST_GAPS]
-
-
-def meaning(term: Term, name: str) -> object:
-    """The same for 1 and 1.0, and for a thing and its name as text."""
-    try:
-        if term.is_literal and (number := Decimal(name)).is_finite():
-            return number
-    except InvalidOperation:
-        pass
-    return name_key(name) if term.sort is not Sort.DATE else name
 
 
 def grounded(fact: Fact, labels: Mapping[Term, str]) -> GroundedTriple:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -31,6 +32,7 @@ from kg.words import counted
 
 _PAGE = 25  # rows
 _MOST_DISPUTES = 25  # on one property, since each takes queries of its own
+_SUMS = (Total.SUM, Total.AVERAGE)
 _BY_THE_RECORD = "That rests on what is recorded."
 
 
@@ -168,7 +170,25 @@ class _Table:
             cautions.append(_BY_THE_RECORD)
         if any(top.measure.total is Total.COUNT and not top.descending for top in plan.tops):
             cautions.append("Those with none are left out.")
-        return cautions
+        for node in (plan.nodes[c.node] for c in plan.columns if c.total in _SUMS):
+            if node.predicate and (name := self._with_several(node.predicate)):
+                noun = one_line(self.words.nouns.lookup.phrase(node.predicate).label)
+                cautions.append(f"{name} more than one {noun}, and each is counted.")
+        return list(dict.fromkeys(cautions))
+
+    def _with_several(self, predicate: Term) -> str | None:
+        """Those in a total with several values, as when two sources differ, and their verb."""
+        lookup = self.words.nouns.lookup
+        usage = lookup.schema.properties.get(predicate)
+        if not usage or usage.facts == usage.subjects:
+            return None
+        facts = {fact for line in self.lines for fact in facts_of(line.row) if fact[1] == predicate}
+        held = Counter(fact.subject for fact in facts)
+        several = sorted(thing for thing, count in held.items() if count > 1)
+        if not several:
+            return None
+        first, others = one_line(lookup.label(several[0])), len(several) - 1
+        return f"{first} and {counted(others, 'other')} have" if others else f"{first} has"
 
     def _disputes(self, rows: Sequence[Row]) -> list[Dispute]:
         lookup = self.words.nouns.lookup

@@ -28,6 +28,7 @@ class Column:
     predicate: Term
     type: ValueType = TEXT
     targets: dict[str, list[Term]] = field(default_factory=dict)  # what its values point at
+    agreed: dict[int, Term] = field(default_factory=dict)  # by row, a known spelling of its number
 
     @cached_property
     def values(self) -> dict[str, None]:

@@ -6,11 +6,13 @@ name is never enough, or a planet would become a god.
 
 from collections import Counter, defaultdict
 
+from kg.names import meaning
 from kg.readers.resolver import Resolver, kind_noun
 from kg.readers.table import Table
-from kg.terms import Term
-from kg.vocabulary import CLASS_CLASSES
-from kg.words import counted, name_key
+from kg.statements import Known
+from kg.terms import Sort, Term
+from kg.vocabulary import CLASS_CLASSES, RDFS
+from kg.words import counted, name_key, split_words
 
 _Namesakes = dict[str, Term]  # known things of one kind, by the name of a row
 
@@ -22,9 +24,25 @@ def identify(table: Table, resolver: Resolver) -> None:
             column.predicate = known
         taken.add(column.predicate)
     table.kind = resolver.declared(table.kind_name, CLASS_CLASSES) or table.kind
-    same = _known_rows(table, resolver) if table.naming and not table.is_dated_sheet else {}
-    table.things = [same.get(row, thing) for row, thing in enumerate(table.things)]
-    table.explain(len(same))
+    if table.naming and not table.is_dated_sheet:
+        table.joined = _known_rows(table, resolver)
+    table.things = [table.joined.get(row, thing) for row, thing in enumerate(table.things)]
+    table.explain()
+
+
+def share_numbers(table: Table, known: Known) -> None:
+    """Where a thing has 49500.00 already, a cell with 49500 states the same fact, and no other."""
+    for column in table.columns:
+        first = next(iter(column.values))
+        if column.targets or (column.type.read(first) or Term.literal("")).sort is not Sort.NUMBER:
+            continue
+        held = known.values(table.joined.values(), column.predicate)
+        for row, thing in table.joined.items():
+            own = column.type.read(column.cells[row]) if column.cells[row] else None
+            if own and own not in (others := held.get(thing, set())):
+                numbers = {meaning(t, t.value): t for t in sorted(others) if t.sort is Sort.NUMBER}
+                if same := numbers.get(meaning(own, own.value)):
+                    column.agreed[row] = same
 
 
 def _known_rows(table: Table, resolver: Resolver) -> dict[int, Term]:
@@ -42,8 +60,8 @@ def _known_rows(table: Table, resolver: Resolver) -> dict[int, Term]:
             table.name_rows([])
             return {}
         if is_own_kind or _is_about(table, names, namesakes, resolver):
-            if kind and not table.grid.file.options.kind:
-                table.kind, table.kind_name = kind, kind_noun(kind)
+            if kind and (not table.grid.file.options.kind or name_key(table.kind_name) in names):
+                table.take_kind(kind)
             return _match_rows(table, namesakes, resolver)
         if kind and is_most:
             noun = kind_noun(kind)
@@ -51,7 +69,7 @@ def _known_rows(table: Table, resolver: Resolver) -> dict[int, Term]:
                 f"{counted(len(namesakes), 'row')} with the name of a known {noun}, kept apart"
                 f" from it; if they are the same, add --kind '{noun}'"
             )
-    return {}
+    return _match_rows(table, {}, resolver)
 
 
 def _names_point_elsewhere(table: Table) -> bool:
@@ -87,7 +105,8 @@ def _match_rows(table: Table, namesakes: _Namesakes, resolver: Resolver) -> dict
     own = [key.type.read(cell) for cell in key.cells]
     agreeing = {row for row, thing in rows.items() if own[row] in keys.get(thing, ())}
     rows = {row: thing for row, thing in rows.items() if row in agreeing or thing not in keys}
-    holders = resolver.holders(key.cells) if agreeing else {}
+    is_shared = agreeing or (key.predicate in resolver.properties and len(key.words) > 1)
+    holders = resolver.holders(key.cells) if is_shared else {}
     kinds = resolver.kinds({holder.thing for each in holders.values() for holder in each})
     by_key = {
         row: holder.thing
@@ -96,4 +115,13 @@ def _match_rows(table: Table, namesakes: _Namesakes, resolver: Resolver) -> dict
         if (holder.predicate, holder.text) == (key.predicate, cell)
         and table.kind in kinds[holder.thing]
     }
+    labels = resolver.known.values(by_key.values(), RDFS.label)
+    for row, thing in by_key.items():
+        if _words(table.names[row]) in (_words(label.value) for label in labels.get(thing, ())):
+            agreeing.add(row)
     return by_key | rows if len(agreeing) >= len(by_key) / 2 else rows
+
+
+def _words(name: str) -> list[str]:
+    """The same for `Kim, Grace` and `Grace Kim`."""
+    return sorted(map(name_key, split_words(name)))

@@ -8,6 +8,7 @@ from inflection import singularize
 
 from kg.readers.columns import NAME_WORDS, Column, key_column, naming_columns, read_columns
 from kg.readers.layout import Layout
+from kg.readers.resolver import kind_noun
 from kg.readers.values import TEXT
 from kg.statements import Statement
 from kg.terms import Term
@@ -33,6 +34,7 @@ class Table:
         # `books.csv` says what its rows are; `crm.csv` only says where they came from.
         self.states_kind = is_plural or bool(grid.file.options.kind)
         self.kind = Term.mint("kind", self.kind_name)
+        self.joined: dict[int, Term] = {}  # by row, the known thing that it is about
         self.key = key_column(grid, self.columns, self.kind_name)
         self.name_rows(naming_columns(grid, self.columns, self.kind_name))
         if self.is_dated_sheet and grid.sheet:
@@ -55,6 +57,13 @@ class Table:
         self.naming = naming
         self.names = self._row_names()
         self.things = self._mint_rows()
+
+    def take_kind(self, kind: Term) -> None:
+        """Once the rows are known to be employees, `employee id` is their key."""
+        self.kind, self.kind_name = kind, kind_noun(kind)
+        if not self.key:
+            self.key = key_column(self.grid, self.columns, self.kind_name)
+            self.things = self._mint_rows()
 
     def outline(self) -> Iterator[Statement]:
         """Enough for other columns to be matched against these rows."""
@@ -82,7 +91,8 @@ class Table:
             for column in columns:
                 if text := column.cells[row]:
                     place = self.grid.place(number, column.heading)
-                    for value in column.targets.get(text) or [column.type.read(text)]:
+                    values = column.targets.get(text)
+                    for value in values or [column.agreed.get(row) or column.type.read(text)]:
                         yield thing, column.predicate, value, None, place, confidence
 
     def _kind_from_name(self) -> tuple[str, bool]:
@@ -115,7 +125,7 @@ class Table:
             things.append(Term.mint("row", *space, *twin, key))
         return things
 
-    def explain(self, known: int) -> None:
+    def explain(self) -> None:
         decide = self.grid.decide
         header = f"the header on row {self._header_row}" if self._header_row else "no header"
         rows = counted(len(self.things), "row")
@@ -123,8 +133,8 @@ class Table:
         naming = " and ".join(f'"{column.heading}"' for column in self.naming)
         key = f', and identified by "{self.key.heading}"' if self.key else ""
         decide(f"rows are named by {naming or 'their number'}{key}")
-        if known:
-            decide(f"rows that are about things already known: {known:,}")
+        if self.joined:
+            decide(f"rows that are about things already known: {len(self.joined):,}")
         by_type = defaultdict(list)
         for column in self.columns:
             if column.type is not TEXT:

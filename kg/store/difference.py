@@ -17,6 +17,7 @@ from kg.terms import Sort, Term, Triple
 
 EXAMPLES = 10
 
+_MOST_MISSED = 1_000
 _NONE = Sample()
 _TRIPLE = ("s", "p", "o")
 _ALL = (*_TRIPLE, "graph", "confidence", "derivation", "place")
@@ -30,6 +31,7 @@ class Difference:
     withdrawn: Sample = _NONE
     retracted: Sample = _NONE
     lapsed: int = 0  # retractions that no longer apply
+    missed: tuple[Triple, ...] = ()  # retracted, and not in the file as they were
 
 
 def compare(stage: Stage, index: int) -> Difference:
@@ -42,7 +44,7 @@ def compare(stage: Stage, index: int) -> Difference:
     )
     _fill_additions(db, index, edit.derivation)
     _fill_held(db, index, edit.action, listed(change for change, *_ in history))
-    retracted, lapsed = _leave_out_retracted(db, edit, history)
+    retracted, lapsed, missed = _leave_out_retracted(db, edit, history)
     replaces = bool(db.run("SELECT 1 FROM held LIMIT 1"))
     if replaces:
         db.run("CREATE INDEX held_facts ON held (s, p, o)")
@@ -60,7 +62,7 @@ def compare(stage: Stage, index: int) -> Difference:
         db.run("ALTER TABLE held RENAME TO removal")
     differs = bool(db.run("SELECT 1 FROM addition UNION ALL SELECT 1 FROM removal LIMIT 1"))
     changes = differs or _is_new_version(db, edit)
-    return Difference(changes, replaces, added, withdrawn, retracted, lapsed)
+    return Difference(changes, replaces, added, withdrawn, retracted, lapsed, missed)
 
 
 def _in(table: str, outer: str, columns: tuple[str, ...]) -> str:
@@ -114,11 +116,11 @@ def _fill_held(db: Database, index: int, action: Action, changes: str) -> None:
 
 def _leave_out_retracted(
     db: Database, edit: Edit, history: list[tuple[int, str, str | None]]
-) -> tuple[Sample, int]:
+) -> tuple[Sample, int, tuple[Triple, ...]]:
     """Retractions stand until the fact is added again or the whole source is withdrawn.
 
     Blank nodes are known only by their order in the file, so a retraction about one lapses when
-    the file changes. Gives what is left out, and how many retractions lapse now.
+    the file changes. Gives `retracted`, `lapsed` and `missed` of a Difference.
     """
     edits: dict[int, str | None] = {}  # each with the hash that the file had at the time
     loaded = None
@@ -128,7 +130,7 @@ def _leave_out_retracted(
         else:
             loaded, edits = content_hash, edits if action == Action.LOAD else {}
     if edit.action is not Action.LOAD or not edits:
-        return _NONE, 0
+        return _NONE, 0, ()
 
     def made_at(content_hash: str | None) -> str:
         return f"withdrawn IN ({','.join(str(e) for e in edits if edits[e] == content_hash)})"
@@ -141,14 +143,16 @@ def _leave_out_retracted(
     lapsed = db.value(f"SELECT count(*) FROM {standing} AND NOT {applies} AND {made_at(loaded)}")
     retracted = f"addition WHERE (s, p, o) IN (SELECT s, p, o FROM {standing} AND {applies})"
     sample = _sample(db, retracted)
+    found = f"SELECT s, p, o FROM {retracted}"
+    missed = _sample(db, f"{standing} AND (s, p, o) NOT IN ({found})", _MOST_MISSED)
     db.run(f"DELETE FROM {retracted}")
-    return sample, lapsed
+    return sample, lapsed, missed.examples
 
 
-def _sample(db: Database, rows: str) -> Sample:
+def _sample(db: Database, rows: str, most: int = EXAMPLES) -> Sample:
     distinct = f"SELECT DISTINCT s, p, o FROM {rows}"
-    first = db.run(f"{distinct} LIMIT {EXAMPLES}")
-    count = db.value(f"SELECT count(*) FROM ({distinct})") if len(first) == EXAMPLES else len(first)
+    first = db.run(f"{distinct} LIMIT {most}")
+    count = db.value(f"SELECT count(*) FROM ({distinct})") if len(first) == most else len(first)
     ids = {number for row in first for number in row}
     # In a dry run, a new term has only its staged number, negated.
     staged = db.run(

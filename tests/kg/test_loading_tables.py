@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 
 from kg import InputError, Sort
+from kg.provenance import fact_id
 
 DEPOTS = "id,name,opened,area\n1,Zürich depot,2021-03-14,1200.5\n2,Bern yard,2019-11-25,35\n"
 ROWS = DEPOTS.split("\n", 1)[1]
@@ -360,3 +361,63 @@ def test_the_published_country_codes(engine, facts, public_data):
         ("France", "Capital", "Paris"),
         ("France", "type", "country"),
     } <= facts()
+
+
+STAFF = "employee id,name,salary\n7,Grace Kim,57000.00\n8,Ben Carter,49500.50\n"
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_one_number_in_two_spellings_is_one_fact(engine, write, facts, together):
+    paths = write("employees.csv", STAFF), write("pay.csv", STAFF.replace("0.00", "0"))
+    for some in [paths] if together else zip(paths):
+        engine.load(*some, kind="employee")
+    assert values(facts, "salary") == {("Grace Kim", "57000.00"), ("Ben Carter", "49500.50")}
+    assert engine.load(*paths, kind="employee").revision is None
+
+
+def test_rows_join_by_key_when_their_names_are_turned_round(load, facts):
+    load("employees.csv", STAFF)
+    load("a.csv", 'employee id,name,desk\n7,"Kim, Grace",A\n8,"Carter, Ben",B\n', kind="employee")
+    load("b.csv", "employee id,name,desk\n7,Ann Lee,C\n8,Bo Ray,D\n", kind="employee")
+    assert values(facts, "desk") == {
+        *[("Grace Kim", "A"), ("Ben Carter", "B"), ("Ann Lee", "C"), ("Bo Ray", "D")]
+    }
+
+
+@pytest.mark.parametrize("options", [{}, {"kind": "employee"}])
+def test_a_table_takes_the_kind_of_known_things_and_its_key(engine, load, options):
+    load("a.ttl", ':g a :Employee ; rdfs:label "Grace Kim" ; :salary 1 .')
+    report = load("hr.csv", STAFF, **options)
+    assert 'rows are named by "name", and identified by "employee id"' in report.decisions
+    assert list(engine.snapshot().schema.members.values()) == [2]
+
+
+def test_rdf_after_a_table_about_its_things_says_how_to_join_them(engine, load, write):
+    load("employees.csv", STAFF)
+    [warning] = load("a.ttl", ':g a :Employee ; rdfs:label "Grace Kim" .').warnings
+    assert "load those tables again" in warning
+    load("employees.csv", STAFF)
+    assert sum(engine.snapshot().schema.members.values()) == 2
+    assert not load("b.ttl", ':x rdfs:label "Someone Else" .').warnings
+
+
+@pytest.mark.parametrize(
+    ("again", "options", "is_back"),
+    [
+        (STAFF.replace("0.00", "0"), {}, True),
+        (STAFF, {"key_column": "name"}, True),
+        (STAFF.replace("57", "58"), {}, False),
+        (STAFF + "9,Ann Lee,57000.00\n", {}, False),
+    ],
+)
+def test_a_retracted_fact_that_returns_in_other_terms_is_named(
+    engine, load, facts, again, options, is_back
+):
+    load("employees.csv", STAFF)
+    [fact] = [t for t, _ in engine.snapshot().scan((None,) * 3) if t.object.value == "57000.00"]
+    engine.retract(fact_id(fact), reason="wrong")
+    warnings = load("employees.csv", again, **options).warnings
+    assert len(warnings) == is_back
+    for warning in warnings:
+        engine.retract(warning.split("akh retract ")[1][:24], reason="still wrong")
+        assert values(facts, "salary") == {("Ben Carter", "49500.50")}

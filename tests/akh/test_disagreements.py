@@ -1,0 +1,56 @@
+"""A steward's job: files that disagree are loaded, questioned and corrected."""
+
+import re
+
+import pytest
+
+from akh import Audit
+from akh.chat.commands import COMMANDS
+from dialogue import Conversation
+
+STAFF = "name,salary,manager\nAda,500,\nBo,600,Ada\nCy,700,Bo\n"
+
+
+@pytest.fixture
+def say(engine, load):
+    load("employees.csv", STAFF)
+    load("payroll.csv", "name,salary\nAda,500.00\nBo,650\n", kind="employee")
+    conversation = Conversation(engine, commands=COMMANDS)
+    return lambda text: conversation.ask(text).prose
+
+
+def test_a_total_says_when_it_counts_one_thing_twice(say):
+    assert say("the total salary").endswith(
+        "is 2450. Bo has more than one salary, and each is counted."
+    )
+
+
+@pytest.mark.parametrize("how_many", ["more than one salary", "two salaries"])
+def test_a_small_number_counts_large_values(say, how_many):
+    assert say(f"which employees have {how_many}?").endswith(" is Bo.")
+
+
+def test_a_conflict_is_found_and_settled_in_the_chat(say):
+    [wrong] = re.findall(r"650 .* (\w{24})", say("/conflicts"))
+    assert "a reason" in say(f"/retract {wrong}")
+    assert "Retracted in revision 3" in say(f"/retract {wrong} a typo")
+    assert say("/conflicts") == "No sources disagree."
+    assert say("the total salary").endswith("is 1800.")
+
+
+def test_remembering_says_what_else_holds_and_what_is_new(say):
+    assert say("/remember Cy | salary | 750").endswith("are 700 and 750.")
+    assert say("/remember Cyy | salary | 750").endswith("“Cyy” is new to the graph.")
+
+
+def test_who_reports_to_a_manager_has_that_manager(say):
+    say("/alias reports to = manager")
+    assert "Cy" in say("who reports to Bo?")
+    assert "Ada" in say("who does Bo report to?")
+
+
+def test_one_thing_with_two_values_hides_no_other_conflict(engine, load):
+    desks = " ".join(f":e{n} :desk {n} ." for n in range(30))
+    load("a.ttl", f"{desks} :e1 :desk 99 .")
+    load("b.ttl", ":e2 :desk 98 .")
+    assert {row.subject for row in Audit(engine).conflicts()} == {"e2"}

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import product
-from pathlib import Path
 
 from akh.audit.records import records
 from akh.audit.saved import answer_in, sources_cited_by
+from akh.audit.sources import source_named
 from akh.audit.uses import uses
 from akh.audit.why import chain_of, tree
 from dialogue.english.text import series
-from kg import Engine, InputError, NotFoundError, Source
+from kg import Engine, InputError
 from kg.names import own_name
-from kg.paths import real_path
 from kg.text import one_line
 from kg.words import counted, name_key, split_words
 
@@ -28,7 +27,7 @@ def retract_fact(engine: Engine, identifier: str, reason: str) -> str:
 
 
 def retract_source(engine: Engine, given: str, reason: str) -> str:
-    source, before = source_named(engine, given).name, len(engine)
+    source, before = source_named(engine, given).source.name, len(engine)
     if source not in (each.name for each in engine.snapshot().sources()):
         raise InputError(f"{source} has been withdrawn already")
     revision = engine.withdraw(source, reason=_given(reason))
@@ -39,7 +38,7 @@ def retract_source(engine: Engine, given: str, reason: str) -> str:
 
 def purge_source(engine: Engine, given: str, reason: str, dry_run: bool = False) -> str:
     """Recorded answers quote what they cite, so those that cite the source go with it."""
-    source = source_named(engine, given)
+    source = source_named(engine, given).source
     name, path = source.name, f" ({source.path})" if source.path else ""
     citing, echoing = _answers_about(engine, name)
     if dry_run:
@@ -82,18 +81,6 @@ def _phrases(texts: list[str]) -> Iterator[str]:
     for words in map(split_words, texts):
         for start, length in product(range(len(words)), range(1, _LONGEST_NAME + 1)):
             yield name_key(" ".join(words[start : start + length]))
-
-
-def source_named(engine: Engine, given: str) -> Source:
-    """By its name, or by the path of its file."""
-    sources, path = [state.source for state in engine.snapshot().states.values()], real_path(given)
-    found = [s for s in sources if s.name == given or (s.path and Path(s.path) == path)]
-    if len(found) > 1:
-        choice = series([each.path or each.name for each in found], "or")
-        raise InputError(f"{given} may be {choice}; give the whole path")
-    if not found:
-        raise NotFoundError(f"there is no source called {given}; akh audit sources lists them")
-    return found[0]
 
 
 def _given(reason: str) -> str:

@@ -11,7 +11,7 @@ from akh.audit.replay import Replay, replay
 from akh.audit.report.parts import Report
 from akh.audit.revisions import Difference, LogLine, diff, log
 from akh.audit.saved import find_answer
-from akh.audit.sources import SourceState, sources
+from akh.audit.sources import SourceState, Version, sources, versions
 from akh.audit.uses import Use, uses
 from akh.audit.why import Chain, chain_of, chains_of
 from akh.stores import ANSWER
@@ -68,6 +68,10 @@ class Audit:
     @_of_a_sound_store
     def sources(self) -> list[SourceState]:
         return sources(self._engine)
+
+    @_of_a_sound_store
+    def versions(self, source: str) -> list[Version]:
+        return versions(self._engine, source)
 
     @_of_a_sound_store
     def uses(self, fact_or_source: str | None = None) -> list[Use]:

@@ -28,6 +28,7 @@ _CHECKED = {
     "fact_count": "cited facts",
 }
 _NEEDED = ("status", "text", "confidence", "facts")
+_LONGEST_VALUE = 200
 _MOST_SHOWN = 20  # rows or facts that differ
 
 Row = list[str | None]
@@ -45,7 +46,7 @@ class Replay(BaseModel):
     added: list[Row]
     removed: list[Row]
     confidence: tuple[float, float]  # as saved, and today
-    changed_facts: list[Chain]  # cited, and withdrawn or stated anew since
+    changed_facts: list[Chain]  # cited, and with other sources or confidences since
 
 
 def replay(engine: Engine, saved: SavedAnswer) -> Replay:
@@ -78,7 +79,8 @@ def verdict(result: Replay) -> str:
 
 
 def replay_text(result: Replay) -> str:
-    lines = [verdict(result), "", f"Asked: {quoted(one_line(result.question))}"]
+    caveat = ["That takes the store on trust; akh audit verify checks it."] * result.confirmed
+    lines = [verdict(result), *caveat, "", f"Asked: {quoted(one_line(result.question))}"]
     lines += [f"At revision {result.revision}: {result.then}"] * bool(result.then)
     if not result.differs_today:
         return "\n".join([*lines, f"Today, at revision {result.newest}, the answer is the same."])
@@ -108,10 +110,16 @@ def _confirm(engine: Engine, saved: SavedAnswer) -> tuple[str | None, str | None
         return f"it has been trimmed, and lacks {series(missing)}", None
     if saved.cites_code:
         return "it cites facts about code, which have no history in the store", None
-    past = engine.as_of(saved.revision)
+    history, past = engine.history(), engine.as_of(saved.revision)
+    if saved.recorded and all(each.source != saved.recorded for each in history.changes):
+        return (
+            f"it says that it was recorded as {saved.recorded}, which this store never held",
+            None,
+        )
     then = _as_saved(saved, _ask(past, saved, ConversationState()))
     given = (field for field in _CHECKED if field in saved.model_fields_set)
-    wrong = [_CHECKED[field] for field in given if getattr(saved, field) != getattr(then, field)]
+    fields = [field for field in given if getattr(saved, field) != getattr(then, field)]
+    wrong = [_CHECKED[field] for field in fields]
     if not wrong and saved.text not in _wordings(past, saved):
         wrong = ["wording"]
     if not wrong:
@@ -119,11 +127,26 @@ def _confirm(engine: Engine, saved: SavedAnswer) -> tuple[str | None, str | None
     problem = (
         f"at revision {saved.revision}, the store differs on its {series([*dict.fromkeys(wrong)])}"
     )
-    if purged := saved.sources & {
-        each.source for each in engine.history().changes if each.is_erased
-    }:
+    if purged := saved.sources & history.purged:
         problem += f"; {series(sorted(purged))} has been purged"
+    elif fields:
+        both = (each.model_dump(mode="json")[fields[0]] for each in (saved, then))
+        problem += f": {_difference(fields[0], *both)}"
     return problem, then.text
+
+
+def _difference(path: str, ours: object, theirs: object) -> str:
+    """The first place at which two pieces of JSON differ."""
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        key = next(key for key in ours if ours[key] != theirs[key])
+        return _difference(f"{path}.{key}", ours[key], theirs[key])
+    if isinstance(ours, list) and isinstance(theirs, list):
+        if len(ours) != len(theirs):
+            return f"{path} has {len(ours):,} in the answer, and {len(theirs):,} in the store"
+        n = next(n for n, each in enumerate(ours) if each != theirs[n])
+        return _difference(f"{path}[{n}]", ours[n], theirs[n])
+    ours, theirs = (quoted(fact_line([str(each)], _LONGEST_VALUE)) for each in (ours, theirs))
+    return f"{path} is {ours} in the answer, and {theirs} in the store"
 
 
 def _wordings(past: Engine, saved: SavedAnswer) -> Iterator[str]:
@@ -145,5 +168,12 @@ def _as_saved(saved: SavedAnswer, message: OutboundMessage) -> SavedAnswer:
 
 
 def _has_changed(chain: Chain, since: int) -> bool:
-    events = (event for said in chain.sources for event in (said.added, said.withdrawn))
-    return not chain.sources or any(event and event.revision > since for event in events)
+    """A fact that has only moved within its file has not."""
+    then = {
+        (said.source, said.confidence)
+        for said in chain.sources
+        if not (said.added and said.added.revision > since)
+        and not (said.withdrawn and said.withdrawn.revision <= since)
+    }
+    now = {(said.source, said.confidence) for said in chain.sources if not said.withdrawn}
+    return not chain.sources or then != now

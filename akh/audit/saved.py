@@ -38,6 +38,7 @@ class SavedAnswer(AnyCase, BaseModel):
     fact_count: int = 0
     facts: list[GroundedTriple] = []
     earlier: list[str] = []
+    recorded: str | None = None
 
     @property
     def fact_ids(self) -> list[str]:

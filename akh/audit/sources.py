@@ -1,10 +1,13 @@
 """Each source, and whether its file is still as it was loaded."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from kg import Engine, Role
+from dialogue.english.text import series
+from kg import Engine, InputError, NotFoundError, Role
+from kg.paths import real_path
 from kg.store.sources import Action, State
 
 STALE = ("changed", "gone", "unreadable")
@@ -20,6 +23,15 @@ class SourceState(NamedTuple):
     actor: str | None
     hash: str | None
     path: str | None
+
+
+class Version(NamedTuple):
+    revision: int
+    time: str
+    actor: str
+    reason: str | None
+    hash: str | None  # the file's
+    on_disk: bool
 
 
 def sources(engine: Engine) -> list[SourceState]:
@@ -40,16 +52,53 @@ def sources(engine: Engine) -> list[SourceState]:
     return sorted(rows, key=lambda row: list(Role).index(Role(row.role)))
 
 
+def versions(engine: Engine, given: str) -> list[Version]:
+    state, on_disk = source_named(engine, given), None
+    with suppress(OSError):
+        on_disk, _ = _on_disk(engine.path, state)
+    return [
+        Version(at.number, at.time, at.actor, at.reason, change.hash, change.hash == on_disk)
+        for change in engine.history().loads(state.source.name)
+        for at in [change.revision]
+    ]
+
+
+def sources_named(engine: Engine, given: str) -> list[State]:
+    """By its name, or by the path of its file."""
+    path = real_path(given)
+    return [
+        state
+        for state in engine.snapshot().states.values()
+        if state.source.name == given or path in map(real_path, state.paths(engine.path))
+    ]
+
+
+def source_named(engine: Engine, given: str) -> State:
+    found = sources_named(engine, given)
+    if len(found) > 1:
+        choice = series([each.source.path or each.source.name for each in found], "or")
+        raise InputError(f"{given} may be {choice}; give the whole path")
+    if not found:
+        raise NotFoundError(f"there is no source called {given}; akh audit sources lists them")
+    return found[0]
+
+
 def _file(store: Path | None, state: State) -> tuple[str, str | None]:
     source = state.source
     if not source.path:
         return "no file", None
     try:
-        for path in state.paths(store):
-            if path.is_file():
-                with path.open("rb") as file:
-                    is_same = hashlib.file_digest(file, "sha256").hexdigest() == source.hash
-                return "unchanged" if is_same else "changed", str(path.resolve())
+        digest, path = _on_disk(store, state)
     except OSError:
         return "unreadable", source.path
-    return "gone", source.path
+    if not digest:
+        return "gone", source.path
+    return "unchanged" if digest == source.hash else "changed", path
+
+
+def _on_disk(store: Path | None, state: State) -> tuple[str | None, str | None]:
+    """The hash and the path of its file, if that is there."""
+    for path in filter(Path.is_file, state.paths(store)):
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest(), str(path.resolve())
+    return None, None

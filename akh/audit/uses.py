@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from akh.audit.records import Record, Thing, records
 from akh.audit.saved import answer_in, sources_cited_by
+from akh.audit.sources import sources_named
 from akh.facts import AKH
 from akh.stores import GUESSES, REPO, repository_root
 from kg import Engine, NotFoundError, Role, Term
@@ -64,13 +65,15 @@ def _target(engine: Engine, given: str) -> _Target:
         return _Target(fact.id, places=[*filter(None, code)])
     if engine.history().story(given.lower()):
         return _Target(given.lower())
-    source = next((s.source for s in snapshot.states.values() if s.source.name == given), None)
+    named = sorted((s.source for s in sources_named(engine, given)), key=lambda s: s.name != given)
+    source = named[0] if named else None
     if source and source.role is Role.CODE:
         key = Term.iri(source.iri).local_name
         return _Target(given, REPO if key == GUESSES else key)
     origin = given if given in _ORIGINS else None
     here = os.path.relpath(real_path(given), repository_root(Path.cwd())).replace(os.sep, "/")
-    return _Target(given, origin, [given, here, f"commit {given[:7]}"], bool(source or origin))
+    places = [given, here, f"commit {given[:7]}"]
+    return _Target(source.name if source else given, origin, places, bool(source or origin))
 
 
 def _answers(record: Record, target: _Target | None) -> Iterator[Use]:

@@ -7,11 +7,12 @@ from pydantic import BaseModel
 
 from akh.audit.naming import snapshot_at, worded
 from dialogue import GroundedTriple
-from dialogue.english.text import fact_line, quoted
-from kg import Change, Engine, Entry, NotFoundError, Role
+from dialogue.english.text import fact_line, quoted, series
+from kg import Change, Engine, Entry, History, NotFoundError, Role
 from kg.text import one_line
 
 _LONGEST_TERM = 100
+_NO_RECORD = "the store has no record of it up to this revision"
 _WITHDRAWALS = {
     "edit": "retracted",
     "load": "dropped by a new load",
@@ -25,12 +26,18 @@ class Event(BaseModel):
     time: str
     action: str
     reason: str | None
+    hash: str | None = None  # of the file that it loaded
 
     @classmethod
     def of(cls, change: Change) -> "Event":
         at = change.revision
         return cls(
-            revision=at.number, actor=at.actor, time=at.time, action=change.action, reason=at.reason
+            revision=at.number,
+            actor=at.actor,
+            time=at.time,
+            action=change.action,
+            reason=at.reason,
+            hash=change.hash,
         )
 
     def __str__(self) -> str:
@@ -48,6 +55,7 @@ class Testimony(BaseModel):
     derivation: str
     added: Event | None = None
     withdrawn: Event | None = None
+    repeated: Event | None = None  # the last load of another version of the file that kept it
 
 
 class Chain(BaseModel):
@@ -61,6 +69,7 @@ class Chain(BaseModel):
     confidence: float
     sources: list[Testimony] = []
     premises: list["Chain"] = []
+    purged: list[str] = []  # the sources that an answer cites for it, if they have been erased
 
     @property
     def wording(self) -> str:
@@ -75,7 +84,8 @@ class _Branch(NamedTuple):
 def chain_of(engine: Engine, identifier: str) -> Chain:
     """Of a fact that holds, or once did."""
     identifier = identifier.strip().lower()
-    story = [] if engine.url else engine.history().story(identifier)
+    history = None if engine.url else engine.history()
+    story = history.story(identifier) if history else []
     fact = engine.snapshot().fact(identifier)
     if fact:
         triple, named_at = fact.triple, engine.snapshot().revision
@@ -102,7 +112,7 @@ def chain_of(engine: Engine, identifier: str) -> Chain:
         object=value,
         holds=bool(fact),
         confidence=fact.confidence if fact else 0.0,
-        sources=[*map(_testimony, story), *unchained],
+        sources=[*(_testimonies(history, story, history.revision) if history else ()), *unchained],
     )
 
 
@@ -116,7 +126,8 @@ def chains_of(engine: Engine, cited: Iterable[GroundedTriple], revision: int) ->
 
     def chain(fact: GroundedTriple) -> Chain:
         story, premises = history.story(fact.id), [*map(chain, fact.premises)]
-        words, sources = (fact.subject, fact.predicate, fact.object), [*map(_testimony, story)]
+        words = fact.subject, fact.predicate, fact.object
+        sources = [*_testimonies(history, story, revision)]
         if story:
             [words] = worded(then, [story[0].triple]).values()
         else:
@@ -131,6 +142,7 @@ def chains_of(engine: Engine, cited: Iterable[GroundedTriple], revision: int) ->
             confidence=fact.confidence if premises else max(held, default=0.0),
             sources=sources,
             premises=premises,
+            purged=[] if story else sorted(history.purged & {each.source for each in fact.sources}),
         )
 
     return [*map(chain, cited)]
@@ -142,38 +154,53 @@ def tree(chains: Iterable[Chain]) -> Iterator[str]:
         yield from _drawn(branch.below)
 
 
-def _testimony(entry: Entry) -> Testimony:
-    return Testimony(
-        source=entry.added.source,
-        place=entry.place,
-        hash=entry.added.hash,
-        confidence=entry.confidence,
-        derivation=entry.derivation,
-        added=Event.of(entry.added),
-        withdrawn=Event.of(entry.withdrawn) if entry.withdrawn else None,
-    )
+def _testimonies(history: History, story: Iterable[Entry], until: int) -> Iterator[Testimony]:
+    for entry in story:
+        added, withdrawn = entry.added, entry.withdrawn
+        end = min(until, withdrawn.revision.number - 1) if withdrawn else until
+        last = next(
+            (c for c in history.loads(added.source)[::-1] if c.revision.number <= end), None
+        )
+        is_later = last and last.revision.number > added.revision.number and last.hash != added.hash
+        yield Testimony(
+            source=added.source,
+            place=entry.place,
+            hash=added.hash,
+            confidence=entry.confidence,
+            derivation=entry.derivation,
+            added=Event.of(added),
+            withdrawn=Event.of(withdrawn) if withdrawn else None,
+            repeated=Event.of(last) if last and is_later else None,
+        )
 
 
 def _branch(chain: Chain) -> _Branch:
     standing = f"{chain.confidence:.2f}" if chain.holds else "no longer holds"
-    below = [*map(_branch, chain.premises), *map(_source, chain.sources)]
+    below = [*map(_branch, chain.premises), *(_source(said, chain) for said in chain.sources)]
     if not below:
         standing = "unknown"
-        below = [_Branch("the store has no record of it up to this revision")]
+        cause = f"{series(chain.purged)} has been purged" if chain.purged else _NO_RECORD
+        below = [_Branch(cause)]
     return _Branch(f"{chain.wording} ({chain.id or 'inferred'}, {standing})", below)
 
 
-def _source(said: Testimony) -> _Branch:
+def _source(said: Testimony, chain: Chain) -> _Branch:
     where = ", ".join(filter(None, (said.source, said.place)))
     details = [
         said.hash and f"SHA-256 {said.hash}",
         f"added {said.added}"
         if said.added
         else "from code or an endpoint, which has no history here",
-        said.withdrawn and f"{_WITHDRAWALS[said.withdrawn.action]} {said.withdrawn}",
+        said.repeated and f"also in SHA-256 {said.repeated.hash}, loaded {said.repeated}",
+        said.withdrawn and f"{_withdrawal(said, said.withdrawn, chain)} {said.withdrawn}",
     ]
     below = [_Branch(detail) for detail in details if detail]
     return _Branch(f"{where}: {said.derivation}, {said.confidence:.2f}", below)
+
+
+def _withdrawal(said: Testimony, event: Event, chain: Chain) -> str:
+    is_restated = any((each.source, each.added) == (said.source, event) for each in chain.sources)
+    return "stated anew, as below," if is_restated else _WITHDRAWALS[event.action]
 
 
 def _drawn(branches: Sequence[_Branch]) -> Iterator[str]:

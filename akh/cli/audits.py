@@ -16,13 +16,14 @@ from akh.audit.gates import Ruling
 from akh.audit.integrity import assurance
 from akh.audit.replay import replay_text
 from akh.audit.revisions import Difference, LogLine
-from akh.audit.sources import SourceState
+from akh.audit.sources import SourceState, Version
 from akh.audit.uses import Use
 from akh.cli.common import Json, Store, existing_store, group
 from akh.files import output_file
 from akh.tables import Form, as_csv, as_json, as_table, digest
 from akh.terminal import show, show_unwrapped, warn
 from kg import InputError
+from kg.paths import real_path
 from kg.words import counted
 
 audits = group("Review the record, without writing to it.\n\nExample: akh audit verify")
@@ -81,6 +82,22 @@ def sources(
     """
     with _audit(context, store) as audit:
         _list(SourceState._fields, audit.sources(), format, json, "There are no sources.")
+
+
+@audits.command()
+def versions(
+    context: typer.Context,
+    source: Annotated[str, Argument(metavar="SOURCE", help="Its name, or its file's path.")],
+    format: Tabular = Form.TABLE,
+    json: Json = False,
+    store: Store = None,
+) -> None:
+    """List each load of a file with the file's hash, and which of them is on disk now.
+
+    Example: akh audit versions prices.csv
+    """
+    with _audit(context, store) as audit:
+        _list(Version._fields, audit.versions(source), format, json, "No file of it is on record.")
 
 
 @audits.command()
@@ -191,6 +208,8 @@ def report(
 
     Example: akh audit report --answer answer.json -o report.html
     """
+    if answer and real_path(answer) == real_path(output):
+        raise InputError("this is the answer, which the report would overwrite", str(output))
     with existing_store(context, store, output) as engine:
         made = Audit(engine).report(answer=answer, track=track, head=head)
     with output_file(output) as file:

@@ -6,9 +6,10 @@ from functools import partial
 
 from kg.errors import StoreError
 from kg.memo import Memo
+from kg.names import own_name
 from kg.provenance import term_hash
 from kg.store.database import Database, listed
-from kg.store.layout import KEY_LENGTH
+from kg.store.layout import KEY_LENGTH, LONGEST_NAME
 from kg.terms import Term
 from kg.words import name_key
 
@@ -62,6 +63,12 @@ def subjects_of(db: Database, identifier: str) -> list[Term]:
     low = int(identifier[18:], 16) << 8
     texts = db.column("SELECT text FROM term WHERE hash BETWEEN ? AND ?", low, low + 255)
     return list(map(Term, texts))
+
+
+def key_of(term: Term) -> str | None:
+    """What a term's name is indexed under."""
+    is_name = term[0] != "_" and len(name := own_name(term)) <= LONGEST_NAME
+    return indexed_key(name) if is_name else None
 
 
 def indexed_key(text: str) -> str:

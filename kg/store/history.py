@@ -32,6 +32,15 @@ class History:
         """In the order of their revisions."""
         return list(self._changes.values())
 
+    @cached_property
+    def purged(self) -> set[str]:
+        """The sources of which something has been erased."""
+        return {change.source for change in self.changes if change.is_erased}
+
+    def loads(self, source: str) -> list[Change]:
+        """Each load of a source's file, the oldest first."""
+        return [change for change in self._by_source.get(source, ()) if change.hash]
+
     def seals(self) -> dict[int, tuple[str | None, str]]:
         """Each revision's salt and the digest of its reason."""
         sql = "SELECT number, salt, reason_digest FROM revision WHERE number <= ?"

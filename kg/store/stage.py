@@ -9,12 +9,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
-from kg.names import own_name
 from kg.provenance import Derivation, term_hash
 from kg.statements import Statement
 from kg.store.database import Database
-from kg.store.dictionary import indexed_key
-from kg.store.layout import LONGEST_NAME, SORTS
+from kg.store.dictionary import key_of
+from kg.store.layout import SORTS
 from kg.store.sources import Action, Origin, State
 from kg.terms import Term, Triple
 
@@ -63,9 +62,8 @@ class _TermNumbers(dict[str, int]):
             self._forget()
         self.count += 1
         term = Term(text)
-        is_name = text[0] != "_" and len(name := own_name(term)) <= LONGEST_NAME
         number = self[text] = self.count * SORTS + term.sort
-        self.new.append((number, term_hash(text), text, indexed_key(name) if is_name else None))
+        self.new.append((number, term_hash(text), text, key_of(term)))
         return number
 
     def _forget(self) -> None:

@@ -5,14 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
+from unicodedata import ucd_3_2_0
 
 import apsw
 
 from kg.changes import Verification, purged_by
 from kg.errors import InputError, StoreError
+from kg.names import own_name
 from kg.provenance import term_hash
 from kg.store.chain import FIRST_HASH, change_digest, reason_digest, revision_hash
 from kg.store.database import Database
+from kg.store.dictionary import key_of
 from kg.store.layout import SORTS
 from kg.terms import Term
 
@@ -149,9 +152,13 @@ def _damage(db: Database) -> Iterator[_Fault]:
     """Questions go by the indexes, where the chain goes by the tables."""
     if db.value("PRAGMA store.integrity_check(1)") != "ok":
         yield _Fault(None, "the file is damaged: SQLite finds its tables and indexes at odds")
-    with db.stream("SELECT id, hash, text FROM term") as terms:
-        if any(
-            not text or (number % SORTS, hash) != (Term(text).sort, term_hash(text))
-            for number, hash, text in terms
-        ):
+    with db.stream("SELECT id, hash, text, key FROM term") as terms:
+        if not all(_is_filed(number, hash, Term(text), key) for number, hash, text, key in terms):
             yield _Fault(None, "a term is not filed under its own text")
+
+
+def _is_filed(number: int, hash: int, term: Term, key: str | None) -> bool:
+    if not term or (number % SORTS, hash) != (term.sort, term_hash(term)):
+        return False
+    # A recent character's key may differ between versions of Python.
+    return key == key_of(term) or any(ucd_3_2_0.category(each) == "Cn" for each in own_name(term))

@@ -369,3 +369,60 @@ def test_output_goes_through_a_link_and_keeps_its_mode(store, write, akh):
     assert target.read_text() == akh("export", "-o", "-").stdout != ""
     assert (Path("link.nq").is_symlink(), target.stat().st_mode & 0o777) == (True, 0o600)
     assert "give --format" in akh("export", "-o", "graph.rdf").stderr
+
+
+@pytest.fixture
+def rated(write):
+    """An answer from the second of three versions of a file, and their hashes."""
+    hashes = []
+    with Engine.open(STORE) as engine:
+        for rows in (
+            "Cobalt,low\n",
+            "Cobalt,low\nDelta,low\n",
+            "Echo,low\nCobalt,high\nDelta,low\n",
+        ):
+            path = write("data/suppliers.csv", "name,risk\n" + rows)
+            hashes.append(engine.load(path, reason=f"review {len(hashes)}").files[0].hash)
+            if len(hashes) == 2:
+                answers = {n: ask(engine, f"the risk of {n}", True) for n in ("Cobalt", "Delta")}
+        yield Audit(engine), answers, hashes
+
+
+def test_an_answer_leads_to_the_version_of_the_file_that_it_cites(rated, akh):
+    audit, answers, (first, second, third) = rated
+    assert answers["Cobalt"]["facts"][0]["sources"][0]["hash"] == second
+    shown = akh("why", saved(answers["Cobalt"])).stdout
+    assert (
+        f"SHA-256 {first}" in shown and f"also in SHA-256 {second}, loaded in revision 2" in shown
+    )
+    assert f"since replaced, SHA-256 {second[:12]}" in audit.report(answer="answer.json").html
+    listed = json.loads(akh("audit", "versions", "data/suppliers.csv", "--json").stdout)
+    assert [(each["hash"], each["reason"], each["on_disk"]) for each in listed] == [
+        (first, "review 0", False),
+        (second, "review 1", False),
+        (third, "review 2", True),
+    ]
+    assert len(audit.uses("data/suppliers.csv")) == 2
+
+
+def test_a_fact_that_moved_in_its_file_has_not_changed(rated, akh):
+    audit, answers, _ = rated
+    assert audit.replay(saved(answers["Cobalt"])).changed_facts
+    assert not audit.replay(saved(answers["Delta"])).differs_today
+    assert "stated anew, as below, in revision 5" in akh("why", "answer.json").stdout
+
+
+def test_a_forgery_is_pointed_at(rated):
+    audit, answers, hashes = rated
+    assert "never held" in audit.replay(saved(answers["Cobalt"] | {"recorded": "answer:0"})).problem
+    answers["Cobalt"]["facts"][0]["sources"][0]["hash"] = "00"
+    assert audit.replay(saved(answers["Cobalt"])).problem.endswith(
+        f"facts[0].sources[0].hash is “00” in the answer, and “{hashes[1]}” in the store"
+    )
+
+
+def test_a_report_does_not_overwrite_its_answer_and_why_names_a_purge(rated, akh):
+    path = saved(rated[1]["Cobalt"])
+    assert "would overwrite" in akh("audit", "report", "--answer", path, "-o", f"./{path}").stderr
+    assert akh("purge", "suppliers.csv", "--reason", "private").returncode == 0
+    assert "suppliers.csv has been purged" in akh("why", path).stdout

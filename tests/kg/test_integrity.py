@@ -98,6 +98,7 @@ def test_changing_or_removing_any_one_row_fails(store, table):
         (FORGED.format(99), None),
         ("INSERT INTO change (id, source, action, revision) VALUES (-1, 1, 'edit', 0)", None),
         ("INSERT INTO term SELECT id + 800, hash, text, key FROM term LIMIT 1", None),
+        ("UPDATE term SET key = 'other' WHERE key = 'd'", None),
     ],
 )
 def test_the_first_revision_that_fails_is_named(store, statement, revision):

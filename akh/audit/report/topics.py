@@ -13,7 +13,7 @@ from akh.audit.report.parts import Section, Topic, listing
 from akh.audit.saved import SavedAnswer, answer_in
 from akh.audit.sources import STALE, SourceState
 from akh.audit.uses import Use, place_of, uses
-from akh.audit.why import Chain, chain_of, chains_of, tree
+from akh.audit.why import Chain, Testimony, chain_of, chains_of, tree
 from akh.facts import AKH
 from dialogue.english.text import quoted
 from dialogue.rendering import outermost
@@ -118,10 +118,13 @@ def of_track(engine: Engine, name: str, rulings: Sequence[Ruling]) -> Topic:
     )
 
 
-def _source(name: str, files: Sequence[SourceState]) -> Node:
+def _source(said: Testimony, files: Sequence[SourceState]) -> Node:
+    name, cited = said.source, said.repeated.hash if said.repeated else said.hash
     state = next((each for each in files if each.source == name), None)
     if not state or state.role == Role.CODE:
         return Node(name, name, "code, which has no history" if state else "not in this store")
+    if cited and state.hash and cited != state.hash:
+        return Node((name, cited), name, f"since replaced, SHA-256 {cited[:12]}", "warn")
     digest = f", SHA-256 {state.hash[:12]}" if state.hash else ""
     tone = "warn" if state.state in STALE else "plain" if state.assertions else "bad"
     return Node(name, name, f"{state.state}{digest}", tone)
@@ -138,7 +141,7 @@ def _down(claim: Node, chain: Chain, files: Sequence[SourceState]) -> Iterator[S
     )
     if not chain.sources:
         yield claim, fact
-    yield from ((claim, fact, _source(said.source, files)) for said in chain.sources)
+    yield from ((claim, fact, _source(said, files)) for said in chain.sources)
 
 
 def _by_row(

@@ -1,7 +1,7 @@
 - id: akh-check
   name: akh check
   description: Fails when a design is wrong about the repository.
-  entry: akh check
+  entry: akh check --each
   language: python
   files: (^|/)design\.md$
   require_serial: true

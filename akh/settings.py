@@ -75,6 +75,7 @@ class WebSettings(_Section):
 
 class GateSettings(_Section):
     tracks: Annotated[str, AfterValidator(_folder)] = "conductor/tracks"
+    design: Annotated[str, Field(pattern=r"(?i)^\w[\w. -]*\.(md|markdown)$")] = "design.md"
     allow_speed: bool = True
     advisory: bool = False
 

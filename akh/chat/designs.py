@@ -105,7 +105,8 @@ class Desk:
         with self._project(conversation) as project:
             if name := argument.strip().strip("`"):
                 return impact_text(impact_of(name, project))
-            return impact_text(scan_impact([self._gates(project).track.file("design.md")], project))
+            track = self._gates(project).track
+            return impact_text(scan_impact([track.file(track.design_name)], project))
 
     def _advance(self, conversation: Conversation, argument: str) -> str:
         if not (given := _ADVANCE.fullmatch(argument.strip())):

@@ -9,6 +9,7 @@ from collections.abc import Collection
 from functools import cache, cached_property
 from os.path import commonprefix
 
+from akh.claims.members import misplaced
 from akh.claims.model import ASIDE, Design, Kind, Mention, Ruling, Stance, Verdict, in_repo
 from akh.claims.near import is_slip, nearest
 from akh.claims.paths import Paths
@@ -41,6 +42,8 @@ class Symbols:
         if mention.tentative and not word[0].isupper():
             return None
         defined = self.defined(mention)
+        if not defined and (ruling := self._of_another_class(mention)):
+            return ruling
         is_elsewhere = (
             mention.is_definition and defined and {p for p, _ in defined}.isdisjoint(files)
         )
@@ -87,9 +90,16 @@ class Symbols:
         ]
         return sorted(found, key=unlikeliness)
 
+    def _of_another_class(self, mention: Mention) -> Ruling | None:
+        owner, is_new = _owner(mention), mention.word in self.proposed | self._sketched | self._made
+        if not owner or is_new or owner in self.proposed or mention.stance is Stance.ASIDE:
+            return None
+        return misplaced(mention, owner, self._repo, self._among)
+
     def _found(self, path: str, line: int, word: str) -> Ruling:
         is_definition = any(each.name == word for each in self._repo.index.defined_in(path))
         reason = f"{'defined' if is_definition else 'the name is used'} at {path}:{line}"
+        reason += ", which is a test" * is_test(path)
         evidence = in_repo(f"{path}:{line}", self._repo.excerpt(path, line))
         return Ruling(
             Verdict.VERIFIED, reason, None, evidence, path=path if is_definition else None

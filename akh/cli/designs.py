@@ -67,6 +67,7 @@ def check(
     every: Annotated[
         bool, Option("--all", help="List every claim, and not only the wrong.")
     ] = False,
+    each: Annotated[bool, Option("--each", help="Each document is a design of its own.")] = False,
     github: Annotated[bool, Option("--github", help="Print GitHub annotations.")] = False,
     json: Json = False,
     web: Web = None,
@@ -77,12 +78,19 @@ def check(
 
     Example: akh check docs/plan.md
     """
+    if each and json:
+        raise InputError("--json is for one design; leave out --each")
     with open_project(context, store, web, dry_run) as project:
-        result = check_design(docs, project)
-    if Source.REPO not in result.routing.sources_succeeded:
-        raise SourceError(result.notices[0].message)
-    text = result.to_json() if json else design_report(result, every=every, github=github)
-    tell(text, notes(result, but=(Code.LOW_CONFIDENCE,)), not result.contradicted, json)
+        results = [check_design(some, project) for some in (zip(docs) if each else [docs])]
+    texts, told = [], []
+    for doc, result in zip(docs, results, strict=False):
+        if Source.REPO not in result.routing.sources_succeeded:
+            raise SourceError(result.notices[0].message)
+        texts += [one_line(f"{doc}:")] * (len(results) > 1)
+        texts += [result.to_json() if json else design_report(result, every=every, github=github)]
+        told += notes(result, but=(Code.LOW_CONFIDENCE,))
+    is_right = not any(result.contradicted for result in results)
+    tell("\n".join(texts), [*dict.fromkeys(told)], is_right, json)
 
 
 @app.command()

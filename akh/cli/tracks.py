@@ -14,6 +14,8 @@ from akh.terminal import show, warn
 from akh.tracks.decision import Decision
 from akh.tracks.gates import Gates
 from akh.tracks.status import overview_json, overview_text, status_json, status_text
+from akh.tracks.track import Track
+from kg.text import one_line
 
 app = group("Take a design through its phases and their gates.\n\nExample: akh track new sso")
 
@@ -31,12 +33,19 @@ def new(
     ] = Mode.FULL,
     store: Store = None,
 ) -> None:
-    """Make a track, or adopt a folder that has a design.md already.
+    """Make a track, or adopt a folder that has a design already.
 
     Example: akh track new sso
     """
     with open_project(context, store) as project:
+        track = Track(project, id)
+        others = sorted(each.name for each in track.folder.glob("*.md"))
         show(status_text(Gates.create(project, id, mode)))
+    if others and track.design_name not in others:
+        warn(
+            f"warning: {track.design_name} is new, and only it is checked. If the design is"
+            f' {one_line(others[0])} or the like, set design = "NAME" under [gates] in akh.toml.'
+        )
 
 
 @app.command()

@@ -59,7 +59,8 @@ def impact_summary(impact: ImpactScanResult) -> Iterator[str]:
     """For a gate's verdict."""
     for file in impact.files:
         if file.risk is Risk.HIGH:
-            yield one_line(f"{file.reason}: high risk: {file.path}: {file.risk_reason}")
+            place = f"{file.reason}: " * (file.basis == "stated")
+            yield one_line(f"{place}high risk: {file.path}: {file.risk_reason}")
     yield f"Impact: {_tally(impact)}."
 
 

@@ -30,7 +30,7 @@ class Assessor:
     past: Past
     stated: Collection[str]
     unread: Collection[str]  # source files whose imports are not all known
-    removed: Mapping[str, list[str]]  # names that the design removes, by the file that has them
+    removed: Mapping[str, Mapping[str, str]]  # as `removed_names` gives them
 
     def assess(self, file: ImpactFile) -> ImpactFile:
         tests = self.graph.tests(file.path)
@@ -52,8 +52,11 @@ class Assessor:
         left = [user for user in self.graph.users(path) if user not in self.stated]
         if file.change == "delete" and left:
             yield _loss(left), f"it is deleted, but still needed by {_some(left)}"
-        for name in self.removed.get(path, ()) if file.change == "modify" else ():
-            if callers := [user for user in left if self.repo.lines_with(name, user)]:
+        for name, verb in self.removed.get(path, {}).items() if file.change == "modify" else ():
+            callers = [user for user in left if self.repo.lines_with(name, user)]
+            if callers and verb == "move":  # its callers will follow, though they go unsaid
+                yield Risk.MEDIUM, f"{name} is renamed or moved, so {_some(callers)} must follow"
+            elif callers:
                 yield _loss(callers), f"{name} is removed, but still used by {_some(callers)}"
         risk, why = self._reach(path, tests)
         is_a_guess = file.basis == "predicted" and risk is Risk.HIGH  # which should stop no design

@@ -54,7 +54,7 @@ class Scan:
     def _result(
         self,
         spread: dict[str, tuple[int, str]],
-        removed: dict[str, list[str]],
+        removed: dict[str, dict[str, str]],
         open_fences: Sequence[str] = (),
     ) -> ImpactScanResult:
         stated = {file.path for file in self.listed if file.basis == "stated"}

@@ -17,13 +17,16 @@ def definitions_of(repo: Repository, name: str) -> list[tuple[str, Definition]]:
     return own or found
 
 
-def removed_names(repo: Repository, design: Design) -> dict[str, list[str]]:
-    """By the file that defines them."""
-    found = defaultdict(list)
+def removed_names(repo: Repository, design: Design) -> dict[str, dict[str, str]]:
+    """By the file that defines them, each with its verb: `remove`, or `move`, as a rename does."""
+    found: dict[str, dict[str, str]] = defaultdict(dict)
     for mention in design.mentions:
-        is_removal = mention.stance is Stance.DELETE and mention.sentence.verb == "remove"
+        verb = mention.sentence.verb or ""
+        is_removal = mention.stance is Stance.DELETE and verb in ("remove", "move")
         if mention.kind is Kind.SYMBOL and is_removal and (home := _removed_from(repo, mention)):
-            found[home].append(mention.word)
+            found[home][mention.word] = (
+                found[home].get(mention.word, verb) if verb == "move" else verb
+            )
     return found
 
 

@@ -1,9 +1,10 @@
 """Confirming that a track's pass still holds, taking no file's word for what can be recomputed."""
 
+import os
 from dataclasses import replace
 
 from akh import settings
-from akh.claims.model import Document
+from akh.claims.model import Document, Kind, Verdict
 from akh.files import read_text
 from akh.grounding.enforcer import Action, Level
 from akh.grounding.run import UNLIMITED
@@ -36,6 +37,10 @@ def confirm(track: Track, rules: Rules, wanted: Phase) -> Decision:
     if decision.allowed and (uncommitted := _uncommitted(track, git)):
         decision = decision.warned(
             f"⚠ This rests on what is not committed: {', '.join(uncommitted)}."
+        )
+    if decision.allowed and (gone := _gone(track, decision)):
+        decision = decision.warned(
+            f"⚠ Since its pass, files that the design relies on have gone: {', '.join(gone)}."
         )
     return replace(decision, steps=tuple(s for s in standing if s.outcome is not Outcome.PASSED))
 
@@ -78,6 +83,16 @@ def _recompute(track: Track, rules: Rules, git: Git, step: Step, design: Documen
     return decision.lifted() if is_lifted else decision
 
 
+def _gone(track: Track, decision: Decision) -> list[str]:
+    """The last gate reads the commit that passed. What the design itself deletes is expected."""
+    if not (result := decision.result) or not result.impact:
+        return []
+    verified = (c for c in result.claims if (c.kind, c.verdict) == (Kind.PATH, Verdict.VERIFIED))
+    paths = {each.place for claim in verified for each in claim.evidence if each.source == "repo"}
+    paths -= {file.path for file in result.impact.files if file.change == "delete"}
+    return sorted(path for path in paths if not os.path.lexists(track.project.root / path))
+
+
 def _lost(git: Git, commit: str | None) -> str:
     if not commit:
         return "its result names no commit"
@@ -90,7 +105,7 @@ def _lost(git: Git, commit: str | None) -> str:
 
 def _uncommitted(track: Track, git: Git) -> list[str]:
     """What CI would see otherwise."""
-    names = [settings.FILE, track.shown("design.md"), track.shown("track.json")]
+    names = [settings.FILE, track.shown(track.design_name), track.shown("track.json")]
     names = [name for name in names if git.head and (git.root / name).is_file()]
     committed = git.blobs(f"{git.head}:{name}" for name in names) if names else ()
     return [

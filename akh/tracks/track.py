@@ -79,6 +79,7 @@ class Track:
         self.project = project
         self.id = id
         self.folder = project.root / project.settings.gates.tracks / id
+        self.design_name = project.settings.gates.design
         self._state: State | None = None
 
     @classmethod
@@ -94,14 +95,14 @@ class Track:
 
     @classmethod
     def create(cls, project: Project, id: str, mode: str = Mode.FULL) -> Self:
-        """A design.md that is already in the folder is kept."""
+        """A design that is already in the folder is kept."""
         track, mode = cls(project, id), Mode(mode)
         if track.exists:
             raise InputError(f"there is a track called {id} already, and its mode cannot change")
         if mode is Mode.SPEED and not project.settings.gates.allow_speed:
             raise InputError("akh.toml forbids SPEED mode (gates.allow_speed)")
-        if not track.file("design.md").exists():
-            write_text(track.file("design.md"), _TEMPLATE.format(id=id))
+        if not track.file(track.design_name).exists():
+            write_text(track.file(track.design_name), _TEMPLATE.format(id=id))
         track.save(State(id=id, mode=mode, created_by=project.engine.actor, created=now()))
         return track
 
@@ -125,7 +126,7 @@ class Track:
         return f"{self.project.settings.gates.tracks}/{self.id}/{name}"
 
     def design(self) -> Document:
-        return self.project.document(self.file("design.md"))
+        return self.project.document(self.file(self.design_name))
 
     def save(self, state: State) -> None:
         if self._state and self._read() != self._state:

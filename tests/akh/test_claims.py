@@ -1,6 +1,10 @@
 """What `akh check` makes of the ways in which designs are written."""
 
 import json
+import os
+import re
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -345,3 +349,52 @@ def test_bad_input_names_its_cause(shop, akh, files, cause):
     shop.write(files)
     done = akh("check", "a.md")
     assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
+
+
+CLIENTS = """\
+class Plain:
+    def run(self):
+        self.hook = self.other.fetch()
+
+
+class Child(Base):
+    pass
+
+
+class Other:
+    def fetch(self): ...
+    def hook(self): ...
+"""
+
+
+@pytest.mark.parametrize(
+    ("design", "verdict"),
+    [
+        ("Modify `Plain.fetch()`.", "contradicted"),
+        ("Modify `Plain.fetch()` in `src/clients.py`.", "contradicted"),
+        ("Modify `Child.fetch()`.", "unchecked"),
+        ("Then `Plain.fetch()` will retry.", "unchecked"),
+        ("Modify `Plain.hook()`.", "verified"),
+        ("Modify `Other.fetch()`.", "verified"),
+    ],
+)
+def test_another_class_s_method_is_not_this_one_s(shop, design, verdict):
+    shop.write({"src/clients.py": CLIENTS})
+    assert shop.check(design).claims[0].verdict == verdict
+
+
+def test_with_each_one_design_does_not_excuse_another(shop, akh):
+    shop.write({"a/design.md": f"Modify `{GONE}`.", "b/design.md": f"Create `{GONE}`."})
+    assert akh("check", "a/design.md", "b/design.md").returncode == 0
+    done = akh("check", "--each", "a/design.md", "b/design.md")
+    assert (done.returncode, done.stdout.count("contradicted: ")) == (1, 1)
+
+
+def test_the_manual_s_hook_stops_a_wrong_design(shop, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/grounding.md").read_text()
+    shop.write({".git/hooks/pre-commit": re.search(r"(?s)(#!/bin/sh.*?)```", manual)[1]})
+    (shop.root / ".git/hooks/pre-commit").chmod(0o755)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    shop.commit({"a/design.md": f"Create `{GONE}`."})
+    with pytest.raises(AssertionError, match="there is no such file"):
+        shop.commit({"b/design.md": f"Modify `{GONE}`."})

@@ -334,3 +334,9 @@ def test_the_scan_runs_beside_the_cascade(shop, monkeypatch):
     monkeypatch.setattr(grounding, "claims_of", lambda r: [] * both.wait(30) + claims_of(r))
     with Project() as project:
         assert Gates(project, "sso").ground().result.impact.complete
+
+
+def test_a_rename_names_the_callers_that_must_follow(shop):
+    files = shop.impact(f"Rename `TokenStore` to `Tokens` in `{SESSION}`.").files
+    [file] = [each for each in files if each.path == SESSION]
+    assert (file.risk, f"so {LOGIN} must follow" in file.risk_reason) == ("medium", True)

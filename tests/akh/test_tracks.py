@@ -425,3 +425,19 @@ def test_a_track_in_format_1_opens_whole(shop, akh):
     assert status["gate"]["confidence"] == "low"
     edit(STATE, format=2)
     assert "upgrade akh" in akh("track", "status", "sso").stderr
+
+
+def test_the_gate_says_what_has_gone_since_the_pass(track, shop):
+    track(GOOD, 4)
+    shop.git("rm", "src/api/util.py")
+    assert not any("have gone" in each for each in run("confirm").warnings)
+    shop.git("mv", "src/auth/session.py", "src/auth/tokens.py")
+    decision = run("confirm")
+    assert decision.allowed and decision.warnings[-1].endswith("have gone: src/auth/session.py.")
+
+
+def test_a_design_may_have_another_name(shop, akh):
+    shop.write({f"{FOLDER}/proposal.md": WRONG})
+    assert "set design = " in akh("track", "new", "sso").stderr
+    shop.write({"akh.toml": '[gates]\ndesign = "proposal.md"'})
+    assert run("ground").result.contradicted

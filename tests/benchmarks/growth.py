@@ -10,7 +10,7 @@ from pathlib import Path
 
 from generated import generate
 from measuring import AKH, in_turns, measure, report
-from scale import owner
+from warm import owner
 
 from kg import Engine
 

@@ -3,32 +3,14 @@
 Usage: python tests/benchmarks/scale.py [STATEMENTS]
 """
 
-import gc
-import resource
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import pyoxigraph
-import rdflib
-from generated import LABEL, generate, misspelt
-from measuring import AKH, MEGABYTE, compare, in_turns, measure, report
-from prompt_toolkit.completion import CompleteEvent
-from prompt_toolkit.document import Document
-
-from akh.chat.completion import ChatCompleter
-from dialogue import Conversation
-from kg import Engine
+from generated import generate, misspelt
+from measuring import AKH, compare, measure, report
 
 BULK_LOAD = "import pyoxigraph, sys; pyoxigraph.Store(sys.argv[2]).bulk_load(path=sys.argv[1])"
-LOOK_UP = f'SELECT ?name {{{{ ?s {LABEL} "{{}}"; <urn:p:owner> ?o. ?o {LABEL} ?name }}}}'
-BUDGET = 0.1  # seconds
-
-
-def owner(engine, name):
-    response = Conversation(engine).ask(f"Who is the owner of {name}?")
-    return response.triples[0].sources[0].place and response.rows[0][0]
 
 
 def cold(store, names):
@@ -46,31 +28,6 @@ def cold(store, names):
     print(f"answering {len(lines) + len(questions)} questions: {megabytes:.0f} MB")
 
 
-def warm(engine, graph, oxigraph, names):
-    ours, *theirs = in_turns(
-        names,
-        lambda name: owner(engine, name),
-        lambda name: str(next(iter(graph.query(LOOK_UP.format(name)))).name),
-        lambda name: next(oxigraph.query(LOOK_UP.format(name)))["name"].value,
-    )
-    print(f"warm: a look-up in English, with its citations: {ours * 1000:.2f} ms")
-    for peer, seconds in zip(("rdflib", "Oxigraph"), theirs, strict=True):
-        print(f"  {ours / seconds:.2f}x the time of {peer}'s SPARQL ({seconds * 1000:.2f} ms)")
-    completer = ChatCompleter(Conversation(engine))
-    for work, function in {
-        "a misspelt name": lambda name: owner(engine, misspelt(name)),
-        "describing the hub": lambda name: Conversation(engine).ask("describe hub").fact_count,
-        "the same, in the chat": lambda name: (
-            Conversation(engine, limit=1).ask("describe hub").rows
-        ),
-        "completion": lambda name: [
-            *completer.get_completions(Document(f"who is the owner of {name[:4]}"), CompleteEvent())
-        ],
-    }.items():
-        [seconds] = in_turns(names[:30], function)
-        print(f"warm: {work}: {seconds * 1000:.1f} ms, {seconds / BUDGET:.2f}x its budget")
-
-
 def main(statements, folder):
     file, store, other = (folder / name for name in ("graph.nt", "graph.db", "oxigraph"))
     names = generate(file, statements)
@@ -79,14 +36,12 @@ def main(statements, folder):
     report(f"load {statements:,} statements", load, "Oxigraph's bulk load", bulk)
     report("verify them", measure(*AKH, "audit", "verify", "--store", store), "loading them", load)
     cold(store, names)
-    # Last, since a child's peak memory counts what its parent held.
-    start = time.perf_counter()
-    graph = rdflib.Graph().parse(file)
-    seconds, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF)
-    report("the load", load, "rdflib's parse", (seconds, usage.ru_maxrss / MEGABYTE))
-    gc.freeze()
-    with Engine.open(store) as engine:
-        warm(engine, graph, pyoxigraph.Store.read_only(str(other)), names)
+    import warm  # only now, since a child's peak memory counts what its parent held
+
+    graph, parse = warm.parsed_by_rdflib(file)
+    report("the load", load, "rdflib's parse", parse)
+    warm.look_ups(store, graph, other, names)
+    warm.budgets(store, names)
 
 
 if __name__ == "__main__":

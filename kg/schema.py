@@ -87,6 +87,8 @@ def merge_untyped(schema: Schema) -> Schema:
     Each untyped thing is first counted under one of its properties. A kind then moves to
     wherever most things with that property were counted.
     """
+    if all(kind.typed for kind in schema.members):
+        return schema
     largest: dict[Term, Kind] = {}
     for kind, predicate in sorted(schema.holders, key=lambda key: (schema.holders[key], key)):
         if not kind.typed:

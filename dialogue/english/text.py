@@ -10,6 +10,8 @@ from kg.text import shortened
 from kg.words import FOREIGN, split_case
 
 _VOWEL_SOUND = re.compile(r"(?!uni|use|usu|uti|eu|one\b)[aeiou]|hour|honest|heir|8|1[18]\b", re.I)
+# These spare most words the forty patterns of `singularize`.
+_PLURAL_ENDINGS = ("s", "a", "i", "en", "eese", "eet", "eeth", "ice", "kine", "people")
 _SAME_IN_PLURAL = {"data", "metadata", "media", "software", "hardware", "staff", "gas", "alias"}
 _ALWAYS_PLURAL = {"headquarters", "premises", "coordinates", "earnings"}
 
@@ -87,7 +89,7 @@ def is_plural(noun: str) -> bool:
     last = _head(noun)[0].rsplit(" ", 1)[-1]
     if last in _SAME_IN_PLURAL or last.isupper() or last.endswith(("ss", "us", "is", "a", "ics")):
         return False
-    return singularize(last) != last
+    return last.lower().endswith(_PLURAL_ENDINGS) and singularize(last) != last
 
 
 def _head(noun: str) -> tuple[str, str]:

@@ -9,6 +9,7 @@ transaction that changes it.
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -100,9 +101,11 @@ def _store(db: Database, difference: Counts, prefix: str = "") -> None:
 def to_schema(db: Database, counts: Counts) -> Schema:
     terms = terms_of(db, (abs(number) for _, *numbers in counts for number in numbers))
 
+    @cache
     def kind(number: int) -> Kind:
         return Kind(terms[abs(number)], typed=number > 0)
 
+    @cache
     def end(number: int) -> Kind | Sort:
         return Sort(number) if 0 <= number < SORTS else kind(number)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from dialogue.english import thesaurus
+from dialogue.english.text import is_plural, singular
 
 Relation = Callable[[str], Collection[str]]
 RELATED: dict[Relation, str] = {
@@ -58,3 +59,10 @@ def test_no_word(word: str) -> None:
 def test_the_file_is_sorted() -> None:
     lines = Path(thesaurus.__file__).with_suffix(".txt").read_bytes().splitlines()
     assert lines == sorted(lines)
+
+
+@pytest.mark.parametrize(
+    "word", ["dogs", "feet", "geese", "children", "mice", "people", "oxen", "women", "octopi"]
+)
+def test_a_plural_is_known_by_any_of_its_endings(word):
+    assert is_plural(word) and not is_plural(singular(word))

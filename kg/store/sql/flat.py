@@ -21,7 +21,13 @@ def flat_rows(statement: Statement, query: Query, block: Block) -> list[Row]:
     matches = f"SELECT DISTINCT {columns} {block.source}"
     keys = ", ".join(map(_column, query.selected))
     if query.counts:
-        columns = ", ".join(_column(c) if isinstance(c, Var) else "count(*)" for c in query.select)
+        count, rest = "count(*)", [var for var in variables if var not in query.selected]
+        if len(rest) == 1:  # then an index gives the groups, with no sorting
+            count, matches = (
+                f"count(DISTINCT {_column(rest[0])})",
+                f"SELECT {columns} {block.source}",
+            )
+        columns = ", ".join(_column(c) if isinstance(c, Var) else count for c in query.select)
         grouping = f"GROUP BY {keys} ORDER BY {keys}" if keys else ""
         sql = f"SELECT {columns} FROM ({matches}) {grouping} {page(query)}"
         return _counted_rows(statement, query, statement.run(sql))

@@ -5,7 +5,9 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from itertools import count
+from operator import iadd
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,8 @@ from kg.store.functions import add_functions
 from kg.store.layout import APPLICATION_ID, CODE_FORMAT, FORMAT, TABLES
 
 POLL = 0.004
+_PAGE = 16 << 10  # bytes; a load fills its indexes a fifth sooner than with SQLite's 4 kB
+_AT_ONCE = 100  # rows in one INSERT
 _CACHE, _CACHE_PER_ROW, _LARGEST_CACHE = 64 << 20, 64, 600 << 20  # bytes
 
 
@@ -56,7 +60,7 @@ class Database:
         self._connection.set_busy_handler(_wait)
         self._heed_signals()
         add_functions(self._connection)
-        self.run("PRAGMA main.journal_mode = MEMORY")
+        self.run(f"PRAGMA main.page_size = {_PAGE}; PRAGMA main.journal_mode = MEMORY")
         self._attach_stand_in()
         self.find_file()
 
@@ -102,6 +106,15 @@ class Database:
     def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         with self._guard:
             self._connection.executemany(sql, rows)
+
+    def insert(self, table: str, shape: str, rows: Sequence[Sequence[Any]]) -> None:
+        """Twice as fast as a statement for each row. `shape` is a row's SQL, such as `(?, 0)`."""
+        whole, sql = len(rows) - len(rows) % _AT_ONCE, f"INSERT INTO {table} VALUES {shape}"
+        runs: Iterator[list[Any]] = (
+            reduce(iadd, rows[start : start + _AT_ONCE], []) for start in range(0, whole, _AT_ONCE)
+        )
+        self.run_many(sql + f", {shape}" * (_AT_ONCE - 1), runs)
+        self.run_many(sql, rows[whole:])
 
     @contextmanager
     def stream(self, sql: str, *values: Any) -> Iterator[Iterable[Any]]:
@@ -199,6 +212,7 @@ class Database:
         if blank and not create:
             return False
         if blank:
+            self.run(f"PRAGMA store.page_size = {_PAGE}")
             self._use_wal()
             with self.transaction():
                 if self._is_blank():

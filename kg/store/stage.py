@@ -4,7 +4,7 @@ The stage is private to its connection and vanishes with it, so bad input and dr
 nothing in the store.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
@@ -99,11 +99,11 @@ class Stage:
         own = f"'{Derivation(derivation)}'" if derivation else "NULL"
         index, ids, count = self._index(edit), self._numbers, 0
         numbered = (
-            (index, ids[s], ids[p], ids[o], ids[graph] if graph else 0, place, confidence)
+            (ids[s], ids[p], ids[o], ids[graph] if graph else 0, place, confidence)
             for s, p, o, graph, place, confidence in statements
         )
         while rows := list(islice(numbered, BATCH)):
-            self._insert(f"staged VALUES (?, ?, ?, ?, ?, ?, ?, {own})", rows)
+            self._insert("staged", f"({index}, ?, ?, ?, ?, ?, ?, {own})", rows)
             count += len(rows)
             self.size += len(rows)
             tick(count)
@@ -112,7 +112,7 @@ class Stage:
     def retract(self, edit: Edit, triples: Iterable[Triple]) -> None:
         index = self._index(edit)
         rows = [(index, *(self._numbers[term] for term in triple)) for triple in triples]
-        self._insert("staged_retraction VALUES (?, ?, ?, ?)", rows)
+        self._insert("staged_retraction", "(?, ?, ?, ?)", rows)
 
     def clear(self, edits: Iterable[Edit]) -> None:
         """Drop the statements staged for these edits so far."""
@@ -127,10 +127,10 @@ class Stage:
             self.edits.append(edit)
         return self.edits.index(edit)
 
-    def _insert(self, into: str, rows: Iterable[tuple[object, ...]]) -> None:
+    def _insert(self, table: str, shape: str, rows: Sequence[tuple[object, ...]]) -> None:
         with self.db.transaction(locking=False):
-            self.db.run_many("INSERT INTO staged_term VALUES (?, ?, ?, ?)", self._numbers.new)
-            self.db.run_many(f"INSERT INTO {into}", rows)
+            self.db.insert("staged_term", "(?, ?, ?, ?)", self._numbers.new)
+            self.db.insert(table, shape, rows)
         self._numbers.new.clear()
 
 

@@ -21,7 +21,7 @@ from kg.store.layout import APPLICATION_ID, CODE_FORMAT, FORMAT, TABLES
 POLL = 0.004
 _PAGE = 16 << 10  # bytes; a load fills its indexes a fifth sooner than with SQLite's 4 kB
 _AT_ONCE = 100  # rows in one INSERT
-_CACHE, _CACHE_PER_ROW, _LARGEST_CACHE = 64 << 20, 64, 600 << 20  # bytes
+_CACHE, _CACHE_PER_ROW, _LARGEST_CACHE = 32 << 20, 56, 600 << 20  # bytes
 
 
 class _Guard:
@@ -140,12 +140,12 @@ class Database:
 
     @contextmanager
     def room_for(self, rows: int) -> Iterator[None]:
-        """Larger caches for a large write, which reaches into its indexes at random."""
-        self._size_caches(min(max(rows * _CACHE_PER_ROW, _CACHE), _LARGEST_CACHE))
+        """Larger caches for a write, which reaches into its indexes at random; threads to sort."""
+        self._equip(min(_CACHE + rows * _CACHE_PER_ROW, _LARGEST_CACHE), threads=2)
         try:
             yield
         finally:
-            self._size_caches(_CACHE)
+            self._equip(_CACHE)
 
     def rewrite(self) -> None:
         """Leaves nothing that was deleted in the file's free space, or in its log."""
@@ -177,9 +177,12 @@ class Database:
     def _translate(self, error: BaseException) -> KgError | None:
         return translated(error, self.path, self._connection, self._frozen)
 
-    def _size_caches(self, size: int) -> None:
-        """The scratch database's also bounds a sort."""
-        self.run(f"PRAGMA store.cache_size = -{size >> 10}; PRAGMA main.cache_size = -{size >> 12}")
+    def _equip(self, cache: int, threads: int = 0) -> None:
+        """The scratch database's cache is also what each thread of a sort may hold."""
+        self.run(
+            f"""PRAGMA store.cache_size = -{cache >> 10}; PRAGMA threads = {threads};
+                PRAGMA main.cache_size = -{max(cache >> 3, _CACHE >> 1) >> 10}"""
+        )
 
     def _heed_signals(self) -> None:
         # Python runs its signal handlers only when it is called, so this lets Ctrl-C stop SQL.
@@ -206,7 +209,7 @@ class Database:
             self._frozen = FULL
             self.run("ATTACH ? AS store", path.as_uri() + "?immutable=1")
         self.run("PRAGMA store.synchronous = FULL")
-        self._size_caches(_CACHE)
+        self._equip(_CACHE)
         with self.transaction(locking=False):
             blank = self._is_blank()
         if blank and not create:

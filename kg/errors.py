@@ -39,7 +39,7 @@ class NotFoundError(KgError):
 
 
 class EffortError(KgError):
-    """A query was stopped at the bound that its `effort` set."""
+    """A query is too large, or was stopped at a bound such as its `effort`."""
 
 
 class StoreError(KgError):

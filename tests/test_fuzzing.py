@@ -1,9 +1,11 @@
-"""A fixed few of the fuzzer's cases, and the inputs on which time once grew as a square."""
+"""A fixed few of the fuzzer's cases, and the inputs on which time once grew as a square, or worse."""
 
 from itertools import islice
 
 import pytest
 
+from akh.demo import demo_engine
+from dialogue import Conversation
 from kg import InputError
 from tests.fuzzing import TARGETS, attempt, extract, texts
 
@@ -19,6 +21,11 @@ def test_a_parser_raises_only_akhs_own_errors(name):
         except Exception as error:
             crashes[text] = error
     assert crashes == {}
+
+
+def test_a_question_with_ranking_upon_ranking():
+    response = Conversation(demo_engine()).ask("first 2022-02-30 " * 28 + "connected to total")
+    assert (response.status, "take too long" in response.prose) == ("not_understood", True)
 
 
 def test_a_cell_with_a_long_run_of_spaces(load, facts):

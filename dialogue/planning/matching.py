@@ -16,6 +16,7 @@ from kg import (
     Aggregate,
     AnyOf,
     Differs,
+    EffortError,
     Either,
     Exists,
     Filter,
@@ -30,6 +31,9 @@ from kg import (
 )
 from kg.vocabulary import RDF
 
+# Each contest matches its whole field again, which doubles a query. Real ones need under 40.
+_MOST_NODES = 200
+
 
 class Matcher:
     def __init__(self, shape: Shape) -> None:
@@ -37,6 +41,7 @@ class Matcher:
         self.variables = Variables()
         self.edges = Edges(shape.rules, self.variables)
         self.conditions = Conditions(self)
+        self._matched = 0  # nodes
 
     def tree(
         self,
@@ -103,6 +108,9 @@ class Matcher:
         stage: int | None = None,
         entered: bool = True,
     ) -> None:
+        self._matched += 1
+        if self._matched > _MOST_NODES:
+            raise EffortError("the question has too many rankings and conditions")
         shape = self.shape
         contests = shape.contests.get(number, [])[:stage]
         totalled = {each.measure.node for each in contests if each.measure.total}

@@ -2,15 +2,17 @@
 
 import errno
 import os
+import re
 from pathlib import Path
 
 import apsw
 
-from kg.errors import FormatError, InputError, KgError, StoreError
+from kg.errors import EffortError, FormatError, InputError, KgError, StoreError
 
 PATIENCE = 60.0  # seconds to wait for another writer
 FULL = "the disk is full"
 
+_TOO_LARGE = re.compile(r"too many|too large|tables in a join|Recursion limit")  # of a statement
 _CAUSES: dict[type[BaseException], str] = {
     apsw.BusyError: f"another program has kept it locked for {PATIENCE:.0f} seconds",
     apsw.FullError: f"{FULL} (the store's, or the one for temporary files, which $TMPDIR names)",
@@ -29,6 +31,8 @@ def translated(
             return FormatError(f"{path} is not an akh store")
         case UnicodeEncodeError():
             return InputError(f"{error.object!r} is not valid Unicode text")
+        case apsw.SQLError() if _TOO_LARGE.search(str(error)):
+            return EffortError(f"the query is too large for SQLite: {error}")
         case apsw.ReadOnlyError():
             cause = frozen or (path and read_only_part(path)) or "it is read-only"
         case apsw.IOError() if number := connection.system_errno:

@@ -127,6 +127,20 @@ def test_effort_stops_a_query_and_leaves_the_store_usable(engine):
     assert texts(engine.snapshot().run(query)) == [["5050"]]
 
 
+@pytest.mark.parametrize(
+    "where",
+    [
+        tuple(Pattern(X, P, Var(f"v{n}")) for n in range(70)),
+        (Either(tuple(Group((Pattern(X, P, Var(f"v{n}")),)) for n in range(600))),),
+    ],
+    ids=["a join", "a union"],
+)
+def test_a_query_too_large_for_sqlite_is_no_fault_of_the_store(engine, where):
+    engine.add([Triple(ex(1), P, ex(2))], "x")
+    with pytest.raises(EffortError, match="too large for SQLite"):
+        engine.snapshot().run(Query((X,), where))
+
+
 def test_joins_use_indexes(engine):
     engine.add([Triple(ex(n), p, ex(n + 1)) for n in range(2000) for p in (P, Q)], "x")
     either = Either((Group((Pattern(Y, P, Z),)), Group((Pattern(Z, Q, Y),))))

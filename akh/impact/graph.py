@@ -23,11 +23,8 @@ class Dependencies:
                 if link.target:
                     self._graph.add_edge(link.target, path, tie=link.tie, line=link.line)
 
-    def importers(self, path: str) -> list[str]:
-        return sorted(self._graph.successors(path)) if path in self._graph else []
-
     def users(self, path: str) -> list[str]:
-        """Its importers, less those that only want other files of its package."""
+        """The files that import it, less those that only want other files of its package."""
         return sorted(self._firm.successors(path)) if path in self._firm else []
 
     def needs(self, path: str) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -100,12 +101,14 @@ def _best_target(
         else:
             least = _least_share(table, column, target, kind_names, resolver)
         share = len(found) / len(sample)
+        if least is None or share < least:
+            continue
         pointing = [
             found[c] == t for c, t in zip(column.cells, table.things, strict=True) if c in found
         ]
         is_echo = sum(pointing) > len(pointing) / 2  # another spelling of the row's own name
         is_chance = len(found) < 2 and least == _UNANNOUNCED
-        if least is not None and share >= least and not is_echo and not is_chance:
+        if not is_echo and not is_chance:
             is_key = target.by is None or _is_key(target.by)
             ranks[target] = (least, not is_key, -share, target.by or "", target.kind or "")
     return min(ranks, key=ranks.__getitem__, default=None)
@@ -147,13 +150,14 @@ def _least_share(
 
 def _announces(heading: list[str], kind: str, also: Collection[str] = ()) -> bool:
     """Whether a heading ends by naming the kind: `home team` or `team id`, not `team size`."""
-    words = heading[-_LONGEST_HEADING:]
-    while words and not name_key(" ".join(words)).endswith(name_key(kind)):
+    words, key = heading[-_LONGEST_HEADING:], name_key(kind)
+    while words and not name_key(" ".join(words)).endswith(key):
         if words.pop() not in {*KEY_WORDS, "name", *also}:
             return False
-    return any(name_key(" ".join(words[start:])) == name_key(kind) for start in range(len(words)))
+    return any(name_key(" ".join(words[start:])) == key for start in range(len(words)))
 
 
+@lru_cache(maxsize=1024)
 def _is_key(predicate: Term) -> bool:
     return bool(KEY_WORDS & set(lower_words(predicate.local_name)))
 

@@ -29,7 +29,6 @@ from kg import Engine, KgError
 
 _ODD = [*" \t\n\r\0\xa0\ufeff\u202e²٣İßé🙂\"'\\.,;:-_/()[]{}*#0a", "9" * 30, "1e999"]
 _SLOWER = 9  # times as long for four times the input, where a square gives 16
-_NOTICEABLE = 0.05  # seconds
 _PATIENCE = 5  # seconds for one case
 
 _demo = cache(demo_engine)
@@ -68,6 +67,7 @@ class Target(NamedTuple):
     fragments: list[str]
     joint: str = ""
     size: int = 2_500  # characters of the shorter text that is timed
+    noticeable: float = 0.05  # seconds
 
 
 TARGETS = {
@@ -81,6 +81,7 @@ TARGETS = {
             1,000 March by than same·as sorted·by connected·to ? ¶ ¶what·about ¶more ¶yes ¶1"""),
         " ",
         size=70,  # a question may have 60 words
+        noticeable=2.5,  # until then, its search may be on the way to its fixed bound
     ),
     "claims": Target(
         extract,
@@ -145,12 +146,15 @@ def _growths(target: Target, seed: int) -> Iterator[str | None]:
         head = opening[: chance.choice((0, 12, 30))]
         piece, tail = _piece(target, chance, chance.choice((1, 2, 4))), _piece(target, chance, 2)
         count = max(target.size // len(piece), 1)
-        short, long = (head + piece * n + tail for n in (count, 4 * count))
+        # Two short ones, since an odd number of quotation marks is refused at once.
+        *shorts, long = (head + piece * n + tail for n in (count, count + 1, 4 * count))
         described = f"{head!r} + {piece!r} * {4 * count} + {tail!r}"
         try:
-            took = attempt(target, long)
-            is_slow = took > _NOTICEABLE and took > _SLOWER * (base := attempt(target, short))
-            is_slow = is_slow and attempt(target, long) > _SLOWER * base  # and not by chance
+            if (took := attempt(target, long)) < target.noticeable:
+                yield None
+                continue
+            base = max(attempt(target, short) for short in shorts)
+            is_slow = took > _SLOWER * base and attempt(target, long) > _SLOWER * base  # no fluke
             yield f"{took:.2f} s, {took / base:.0f} times as long: {described}" if is_slow else None
         except Exception as error:
             yield f"{error!r:.200} for {described}"

@@ -1,4 +1,4 @@
-"""A fixed few of the fuzzer's cases, and the inputs on which time once grew as a square, or worse."""
+"""A fixed few of the fuzzer's cases, and inputs whose time could grow as a square, or worse."""
 
 from itertools import islice
 

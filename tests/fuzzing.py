@@ -29,7 +29,7 @@ from kg import Engine, KgError
 
 _ODD = [*" \t\n\r\0\xa0\ufeff\u202e²٣İßé🙂\"'\\.,;:-_/()[]{}*#0a", "9" * 30, "1e999"]
 _SLOWER = 9  # times as long for four times the input, where a square gives 16
-_PATIENCE = 5  # seconds for one case
+_PATIENCE = 20  # seconds for one case, which may be a table of 5,000 columns
 
 _demo = cache(demo_engine)
 

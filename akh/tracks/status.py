@@ -77,4 +77,5 @@ def overview_text(project: Project) -> str:
     rows |= found["unreadable"]
     width = max(map(len, rows), default=0)
     lines = [f"{id:{width}}  {said}" for id, said in sorted(rows.items())]
-    return "\n".join(lines) or "There are no tracks. akh track new ID makes one."
+    folder = project.settings.gates.tracks
+    return "\n".join(lines) or f"There are no tracks in {folder}. akh track new ID makes one."

@@ -408,6 +408,13 @@ def test_bad_usage_names_its_cause(track, shop, akh, tmp_path, command, cause):
     assert (done.returncode, cause in done.stderr) == (2, True), done.stderr
 
 
+def test_an_empty_overview_says_where_it_looked(track, shop, akh):
+    track(GOOD)
+    assert akh("track", "status").stdout.split() == ["sso", "DISCOVER", "FULL"]
+    shop.write({"akh.toml": '[gates]\ntracks = "conductor/trakcs"'})
+    assert "no tracks in conductor/trakcs." in akh("track", "status").stdout
+
+
 def test_a_track_in_format_1_opens_whole(shop, akh):
     shutil.copytree(HERE / "track-format-1", FOLDER)
     status = json.loads(akh("track", "status", "sso", "--json").stdout)

@@ -15,6 +15,8 @@ from time import perf_counter
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
+from question_sets import graph_of
+
 from dialogue import Conversation
 from kg import Engine
 from kg.remote import Endpoint, EndpointError
@@ -22,7 +24,7 @@ from tests import servers
 
 
 def compare(start, folder, show):
-    graph = next(each for each in sorted(folder.iterdir()) if each.suffix not in (".jsonl", ".md"))
+    graph = graph_of(folder)
     lines = (folder / "test.jsonl").read_text("utf-8").splitlines()
     with tempfile.TemporaryDirectory() as scratch, Engine.memory() as local:
         local.load(graph)

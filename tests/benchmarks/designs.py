@@ -1,7 +1,7 @@
 """Real designs, each checked out at the commit before its implementation.
 
 A case is a line of JSON: `id`, `repo` (owner/name), `base`, `doc_commit`, `doc_path`, `extra_docs`,
-and `changed`, a list of objects with a `path`. Clones are named owner+name.
+and `changed`, a list of objects with a `path` and its `change`. Clones are named owner+name.
 """
 
 import argparse
@@ -40,11 +40,19 @@ def is_counted(case, path):
     return not _UNCOUNTED.search(path) and not path.startswith((*case.get("ignore_prefixes", ()),))
 
 
-def clues_of(case):
+def opened(case):
+    """The project, and the design's documents, which are written into it afresh."""
     root, docs = _check_out(case), [case["doc_path"], *case["extra_docs"]]
-    engine = Engine.open(case["work"] / "indexes" / f"{case['repo'].replace('/', '+')}.db")
-    project = Project(root, engine)
-    design = read_design(project.document(root / doc) for doc in docs)
+    for doc in docs:
+        (root / doc).parent.mkdir(parents=True, exist_ok=True)
+        (root / doc).write_bytes(_git(root, "show", f"{case['doc_commit']}:{doc}"))
+    index = case["work"] / "indexes" / f"{case['repo'].replace('/', '+')}.db"
+    return Project(root, Engine.open(index)), [root / doc for doc in docs]
+
+
+def clues_of(case):
+    project, docs = opened(case)
+    design = read_design(map(project.document, docs))
     return Scan(project.repository()).clues(design, project.settings.gates.tracks)
 
 
@@ -54,9 +62,6 @@ def _check_out(case):
         clone = case["clones"].resolve() / case["repo"].replace("/", "+")
         _git(".", "clone", "-q", "--shared", "--no-checkout", str(clone), str(root))
         _git(root, "checkout", "-q", case["base"])
-        for doc in (case["doc_path"], *case["extra_docs"]):
-            (root / doc).parent.mkdir(parents=True, exist_ok=True)
-            (root / doc).write_bytes(_git(root, "show", f"{case['doc_commit']}:{doc}"))
     return root
 
 

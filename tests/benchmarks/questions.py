@@ -1,30 +1,23 @@
 """The time that a question takes, beside the time that rdflib takes only to parse its SPARQL.
 
-Each argument is a folder of question sets: a graph beside a test.jsonl. With no argument, the sets
-are those of $AKH_TEST_DATA/questions (docs/figures.md).
+Usage: python tests/benchmarks/questions.py [SET...]
 """
 
 import json
-import os
-import sys
-import tempfile
 from collections import defaultdict
-from pathlib import Path
 from statistics import median, quantiles
 from time import perf_counter
 
+from question_sets import domains, loaded, named_sets
 from rdflib.plugins.sparql import prepareQuery
 
 from dialogue import Conversation
-from kg import Engine
 
 
 def timings(folder):
     """For each question, its time and the time to parse its SPARQL, in milliseconds."""
-    graph = next(each for each in sorted(folder.iterdir()) if each.suffix not in (".jsonl", ".md"))
     lines = (folder / "test.jsonl").read_text("utf-8").splitlines()
-    with tempfile.TemporaryDirectory() as scratch, Engine.open(Path(scratch, "a.db")) as engine:
-        engine.load(graph)
+    with loaded(folder) as engine:
         dialogues = defaultdict(lambda: Conversation(engine))
         for n, example in enumerate(map(json.loads, lines)):
             conversation = dialogues[example["dialogue"]] if "dialogue" in example else None
@@ -38,15 +31,11 @@ def timings(folder):
 
 
 def main():
-    data = os.environ.get("AKH_TEST_DATA")
-    public = sorted(Path(data, "questions").glob("*/")) if data else []
-    if not (folders := [*map(Path, sys.argv[1:])] or public):
-        print("No question sets: name a folder, or set AKH_TEST_DATA.")
-        return
+    folders = named_sets()
     print("| Set | Questions | Median | 95th percentile | Ratio to rdflib's parse |")
     print("|---|---|---|---|---|")
     for folder in folders:
-        found = [t for each in sorted(folder.rglob("test.jsonl")) for t in timings(each.parent)]
+        found = [t for each in domains(folder) for t in timings(each)]
         asked = [each for each, _ in found]
         parsed = median(each for _, each in found if each is not None)
         middle, slow = median(asked), quantiles(asked, n=20)[-1]

@@ -31,9 +31,9 @@ def contradicted(project, docs):
 
 
 def false_alarms(case, project, docs):
-    created = {file["path"] for file in case["changed"]}
+    changed = {file["path"] for file in case["changed"]}
     return sum(
-        (project.root / path).exists() or any(f"/{each}".endswith(f"/{path}") for each in created)
+        (project.root / path).exists() or any(f"/{each}".endswith(f"/{path}") for each in changed)
         for kind, path in contradicted(project, docs)
         if kind is Kind.PATH
     )
@@ -57,6 +57,7 @@ def catches(case, project, docs):
 
 
 def judge(case):
+    """`catches` comes last, since it rewrites the documents."""
     project, docs = opened(case)
     return [trial(case, project, docs) for trial in (foresight, false_alarms, catches)]
 

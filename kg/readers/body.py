@@ -4,7 +4,7 @@ import math
 import re
 from itertools import pairwise
 
-from kg.readers.grid import Grid, GridRow, filled
+from kg.readers.grid import Grid, GridRow, filled, shared
 from kg.readers.layout import Layout
 from kg.readers.options import DecimalMark
 from kg.readers.values import is_quantity, read_number
@@ -17,8 +17,8 @@ _NOTE = re.compile(r"(sources?|notes?):|[*#©]", re.IGNORECASE)
 
 def data_rows(layout: Layout) -> list[GridRow]:
     grid, header = layout.grid, layout.header and layout.header[1]
-    shared: dict[str, str] = {}
-    rows = [(n, [shared.setdefault(c, c) for c in cells]) for n, cells in layout.body()]
+    seen: dict[str, str] = {}
+    rows = [(n, shared(cells, seen)) for n, cells in layout.body()]
     if len(others := [row for row in rows if row[1] != header]) not in (0, len(rows)):
         grid.warn(f"the header comes again in {counted(len(rows) - len(others), 'row')}, left out")
         rows = others

@@ -9,6 +9,12 @@ from kg.readers.files import Input
 GridRow = tuple[int, list[str]]  # its number in the file, and its cells without outer spaces
 
 
+class StoredNumber(str):
+    """A cell that its format holds as a number, so that its point is always a decimal point."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Grid:
     file: Input
@@ -40,6 +46,11 @@ class Grid:
 
     def _about(self, text: str) -> str:
         return f"sheet {self.sheet}: {text}" if self.sheet else text
+
+
+def shared(cells: list[str], seen: dict[str, str]) -> list[str]:
+    """With one object for each text, to save memory. A stored number must not become a text."""
+    return [cell if type(cell) is StoredNumber else seen.setdefault(cell, cell) for cell in cells]
 
 
 def filled(cells: list[str]) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from kg.readers.files import InputFile
-from kg.readers.grid import Grid, GridRow
+from kg.readers.grid import Grid, GridRow, StoredNumber, shared
 from kg.readers.limits import LONGEST_VALUE, TOO_DEEP, TOO_LONG, check_table
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -34,7 +34,7 @@ def parse_json(file: InputFile, text: str, line: int | None = None, **hooks: Any
 
 def parse_keeping_numbers(file: InputFile, text: str, line: int | None = None) -> Any:
     """Numbers come as text, so that their digits stay as written."""
-    return parse_json(file, text, line, parse_int=str, parse_float=str, parse_constant=str)
+    return parse_json(file, text, line, parse_int=str, parse_float=StoredNumber, parse_constant=str)
 
 
 def read_json(file: InputFile, document: Any) -> Grid:
@@ -78,7 +78,7 @@ def _grid(file: InputFile, records: Iterable[tuple[int, Any]], unit: str) -> Gri
         cells = [_text(v, unheaded, number) for v in (record.values() if is_object else record)]
         place = columns[tuple(record)] if is_object else []
         if any(cells):
-            rows.append((number, [seen.setdefault(cell, cell) for cell in cells]))
+            rows.append((number, shared(cells, seen)))
             places.append(place)
     if not columns.headings:
         return unheaded
@@ -128,4 +128,4 @@ def _text(value: Any, grid: Grid, number: int) -> str:
         raise grid.error(TOO_LONG, number)
     if _LONE_SURROGATE.search(value):
         raise grid.error("a text has half of a surrogate pair, which is no character", number)
-    return value.strip()
+    return value if isinstance(value, StoredNumber) else value.strip()

@@ -12,7 +12,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from kg.readers.grid import Grid
+from kg.readers.grid import Grid, StoredNumber
 from kg.readers.options import DateOrder, DecimalMark
 from kg.terms import XSD, Term
 from kg.words import counted
@@ -74,6 +74,8 @@ TEXT = ValueType("text", Term.literal)
 
 def read_number(text: str, mark: DecimalMark = DecimalMark.POINT) -> Term | None:
     """None for what only looks like one: 00501 and +41 are codes."""
+    if isinstance(text, StoredNumber):
+        mark = DecimalMark.POINT
     if not (match := _NUMBERS[mark].fullmatch(text.replace("\N{MINUS SIGN}", "-"))):
         return None
     whole, fraction, exponent = match.groups()

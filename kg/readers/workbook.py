@@ -14,7 +14,7 @@ from openpyxl.worksheet.cell_range import CellRange
 from kg.errors import InputError
 from kg.readers.archive import Part, survey
 from kg.readers.files import InputFile
-from kg.readers.grid import Grid, GridRow
+from kg.readers.grid import Grid, GridRow, StoredNumber
 from kg.readers.limits import check_table
 from kg.readers.values import is_quantity
 from kg.words import counted, name_key
@@ -142,6 +142,6 @@ def _text(cell: Any) -> str:
         case int(value) if re.fullmatch("0+", cell.number_format):  # postcodes and the like
             return str(value).zfill(len(cell.number_format))
         case float(value):
-            return f"{value:.15g}"  # as many digits as Excel keeps
+            return StoredNumber(f"{value:.15g}")  # as many digits as Excel keeps
         case value:
             return str(value).strip()

@@ -1,6 +1,7 @@
 """Every format gives the same facts, however it was saved."""
 
 import json
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -96,3 +97,43 @@ def test_a_sheet_with_only_a_remark(engine, facts):
     book.save("a.xlsx")
     assert "the sheet About is left out" in engine.load("a.xlsx").files[0].warnings[0]
     assert ("Mars", "size", "1") in facts()
+
+
+def saved_with_types(suffix, rows):
+    """In a format that tells numbers from text."""
+    path = Path(f"parts.{suffix}")
+    records = [dict(zip(rows[0], row, strict=True)) for row in rows[1:]]
+    if suffix == "xlsx":
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save(path)
+    else:
+        path.write_text(
+            json.dumps(records) if suffix == "json" else "\n".join(map(json.dumps, records))
+        )
+    return path
+
+
+@pytest.mark.parametrize("options", [{}, {"decimal": "comma"}])
+@pytest.mark.parametrize("suffix", ["xlsx", "json", "jsonl"])
+def test_a_number_stored_as_one_has_no_decimal_comma(engine, facts, suffix, options):
+    rows = [("name", "mass", "cost"), ("Bolt", 1.234, "2,5"), ("Nut", 2.125, "1.234")]
+    [report] = engine.load(saved_with_types(suffix, [*rows, ("Pin", 3, 7.25)]), **options).files
+    assert {("Bolt", "mass", "1.234"), ("Nut", "mass", "2.125")} <= facts()
+    assert {("Bolt", "cost", "2.5"), ("Nut", "cost", "1234"), ("Pin", "cost", "7.25")} <= facts()
+    assert not report.warnings
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "json", "jsonl"])
+def test_nor_has_it_in_a_list_of_triples(engine, facts, suffix):
+    rows = [("subject", "predicate", "object"), ("Bolt", "mass", 1.234), ("Bolt", "cost", "2,5")]
+    engine.load(saved_with_types(suffix, rows))
+    assert {("Bolt", "mass", "1.234"), ("Bolt", "cost", "2.5")} <= facts()
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "json", "jsonl"])
+def test_a_number_stored_as_one_says_nothing_of_how_text_is_written(engine, facts, suffix):
+    rows = [("name", "mass", "cost"), ("Bolt", 2.5, "1,234")]
+    [warning] = engine.load(saved_with_types(suffix, rows)).files[0].warnings
+    assert ("--decimal" in warning, ("Bolt", "cost", "1,234") in facts()) == (True, True)

@@ -1,7 +1,7 @@
 """Deciding whether a column holds numbers, dates or text, and reading its cells so.
 
-A column is judged as a whole. Where two readings are possible, it stays text and a warning
-names the option that settles it.
+A column is judged as a whole. Where two readings are possible, a warning names the option that
+settles it, and the column stays text unless one reading is by far the more usual.
 """
 
 import re
@@ -222,7 +222,12 @@ def _settle(
     if not convention and len(evidence) == 1:
         [convention] = evidence
     if not evidence and family is _NUMBER_FAMILY and grid.delimiter != ";":
-        doubts = [text for text in doubts if "," in text]  # 1.234 is taken at face value
+        dotted, doubts = doubts, [text for text in doubts if "," in text]
+        if dotted and not doubts and not convention:
+            grid.warn(
+                f'{label} has numbers such as "{dotted[0]}", read with a decimal point;'
+                " if the point separates thousands, add --decimal comma"
+            )
     if not evidence and family is _DATE_FAMILY:
         doubts = [text for text in doubts if not _DOTTED.match(text)]  # 3.4.2026 has the day first
     if doubts and not convention:

@@ -162,6 +162,17 @@ def test_an_ambiguous_value_is_not_guessed(engine, load, facts, cell, option, va
     assert values(facts, "x") == {("Mars", read)}
 
 
+def test_a_point_that_may_separate_thousands_gets_a_warning(engine, load, facts):
+    text = "name,salary\nAda,70.000\nBo,900\n"
+    [warning] = load("a.csv", text).warnings
+    assert all(words in warning for words in ('"70.000"', "decimal point", "--decimal comma"))
+    assert sort_of(engine, "70.000") is Sort.NUMBER
+    assert not load("a.csv", text, decimal="comma").warnings
+    assert ("Ada", "salary", "70000") in facts()
+    assert not load("a.csv", text, decimal="point").warnings
+    assert not load("a.csv", text + "Cy,1.5\n").warnings
+
+
 def test_an_odd_list_among_whole_numbers_is_no_decimal(load, facts):
     load("a.csv", 'name,floors\nA,1\nB,2\nC,3\nD,"2,4"\n')
     assert ("D", "floors", "2,4") in facts()

@@ -56,6 +56,11 @@ def load(text: str) -> None:
         engine.load(path)
 
 
+def load_records(text: str) -> None:
+    """The text is the inside of objects, so that most cases get past the JSON parser."""
+    load("{" + text + "}")
+
+
 def sanitise(text: str) -> None:
     route_grounding(sanitize_grounding_query(text), "mini")
     assert redact_lines(text).count("\n") == text.count("\n")
@@ -99,6 +104,14 @@ TARGETS = {
             , , , ; | ¶ ¶ ¶ " "" · Mars Total name id parent_id 1 007 1.5 1,234 -3 1e5 $3 12% true
             2026-03-04 03/04/2026 31.2.2026 4·Mar·2026 T25:00 ·2:30·PM +01 sep=; --- Note: (m)
             rdf:type urn:a <http://a.example/> a,b,1¶ }¶{"a": null [] "\\ud800" "x" }"""),
+    ),
+    "records": Target(
+        load_records,
+        _fragments('"name":"Mars" "id":1 "s":"Mars","p":"orbits","o":"Sun"'),
+        _fragments("""
+            }¶{"name":"Venus" }¶{"id":2 }¶{"NAME":"Io" }¶{"size":0 }¶{"s":"Io" }¶{}¶{"":1
+            ,"size":1.234 ,"Size":"2,5" ,"·size":-1e5 ,"name":null ,"id":"007" ,"parent_id":1
+            ,"when":"03/04/2026" ,"ok":true ,"":"" ,"p":"is" ,"o":NaN ,"tags":[]"""),
     ),
     "sanitiser": Target(
         sanitise,

@@ -9,7 +9,7 @@ from dialogue import Conversation
 from kg import InputError
 from tests.fuzzing import TARGETS, attempt, extract, texts
 
-CASES = {"questions": 50, "claims": 300, "tables": 60, "sanitiser": 500}
+CASES = {"questions": 50, "claims": 300, "tables": 60, "records": 60, "sanitiser": 500}
 
 
 @pytest.mark.parametrize("name", TARGETS)

@@ -105,7 +105,7 @@ class _Columns(dict[tuple[str, ...], list[int]]):
         taken = {self._exact[key] for key in keys if key in self._exact}
         place = []
         for key in keys:
-            if key not in self._exact:
+            if (column := self._exact.get(key)) is None:
                 folded = key.strip().casefold()
                 column = self._folded.setdefault(folded, len(self.headings))
                 if column in taken or column == len(self.headings):
@@ -113,7 +113,7 @@ class _Columns(dict[tuple[str, ...], list[int]]):
                     self.headings.append(key)
                     self._exact[key] = column
                 taken.add(column)
-            place.append(self._exact.get(key, column))
+            place.append(column)
         self[keys] = place
         return place
 

@@ -1,4 +1,5 @@
 import datetime
+import json
 
 import openpyxl
 import pytest
@@ -112,6 +113,25 @@ def test_a_blank_heading_is_named_in_a_warning(load, facts):
 
 def test_records_whose_only_key_is_blank(load):
     assert "blank heading" in load("a.jsonl", '{"": "Mars"}\n{"": "Venus"}\n').warnings[0]
+
+
+@pytest.mark.parametrize("suffix", ["json", "jsonl"])
+@pytest.mark.parametrize(
+    ("venus", "expected"),
+    [
+        ({"name": "Venus", "size": 6, "sky": "yellow"}, {("size", "6"), ("sky", "yellow")}),
+        ({"name": "Venus"}, set()),
+        ({"size": 6, "name": "Venus"}, {("size", "6")}),
+        ({"name": "Venus", "SIZE": 6}, {("size", "6")}),
+    ],
+    ids=["one more", "one fewer", "other order", "other case"],
+)
+def test_records_whose_keys_differ(load, facts, suffix, venus, expected):
+    records = [{"name": "Mars", "size": 4}, venus]
+    text = json.dumps(records) if suffix == "json" else "\n".join(map(json.dumps, records))
+    load(f"planets.{suffix}", text)
+    cells = {fact for fact in facts() if fact[1] in ("size", "sky")}
+    assert cells == {("Mars", "size", "4"), *(("Venus", *cell) for cell in expected)}
 
 
 def test_a_repeated_heading_loses_nothing(load, facts):

@@ -82,7 +82,8 @@ class Client:
 
     def _ask(self, query: str, graphs: Sequence[str]) -> Results:
         deadline = time.monotonic() + self._timeout
-        for tries in count(1):
+        tries = 1
+        while True:
             reply, body = self._send({"query": [query], "default-graph-uri": [*graphs]}, deadline)
             if (wait := _retry_after(reply, tries)) is None:
                 break
@@ -90,6 +91,7 @@ class Client:
                 cause = f"is busy ({reply.status_code}), and asks for a wait of {wait:.0f} s"
                 raise EndpointError(self.url, cause, is_down=True)
             time.sleep(wait)
+            tries += 1
         self._check(reply, body)
         try:
             return read_results(body, "" if self.has_stable_blanks else f"r{next(self._replies)}_")
